@@ -1,0 +1,1 @@
+"""One small model for a ladder of language tasks."""

@@ -1,0 +1,1 @@
+"""The commands: each parses arguments, calls the library and prints."""

@@ -1,0 +1,1 @@
+"""The typed description of a model, its data and its training."""

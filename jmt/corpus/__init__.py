@@ -1,0 +1,1 @@
+"""Sentences and pairs, the files that hold them, and the catalogue of corpora."""

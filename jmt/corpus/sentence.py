@@ -1,0 +1,99 @@
+"""The two things that are read, annotated and written: a sentence and a pair of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from jmt.corpus.spans import Span, find_spans, is_span_tagging
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MAX_WORDS = 2000
+"""The longest sentence that is accepted."""
+
+NO_LABEL = ""
+"""Stands in gold data for a tag or relation that the file does not give."""
+
+NO_HEAD = -1
+"""Stands in gold data for a head that the file does not give."""
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A sentence's words and whatever is known about them.
+
+    Attributes:
+        tags: One tag per word for each tagging task. Predicted span tags are IOB2.
+        heads: Each word's head, counted from 1, with 0 for the root.
+        labels: The label that each classification task gives the whole sentence.
+        scores: The score that each similarity task gives the whole sentence.
+        confidences: The probability of each word's decision, under the name of the tagging task,
+            or under ``heads`` and ``relations``.
+        probabilities: The probability of every label, for each classification task.
+        vector: The sentence as one vector, if it was asked for.
+        text: The sentence as written, if it came from raw text.
+        offsets: Each word's start and end in the whole raw text, in characters.
+        space_before: The whitespace that opens the raw text, on its first sentence.
+        space_after: The whitespace between this sentence and the next in the raw text.
+        source: The lines of the CoNLL-U block that it came from, to be written back.
+        line: Where it starts in its file, counted from 1.
+    """
+
+    words: list[str]
+    tags: dict[str, list[str]] = field(default_factory=dict)
+    heads: list[int] | None = None
+    relations: list[str] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)
+    confidences: dict[str, list[float]] = field(default_factory=dict, repr=False, compare=False)
+    probabilities: dict[str, dict[str, float]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    vector: np.ndarray | None = field(default=None, repr=False, compare=False)
+    text: str | None = field(default=None, repr=False)
+    offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
+    space_before: str = field(default="", repr=False)
+    space_after: str = field(default="", repr=False)
+    source: list[str] | None = field(default=None, repr=False, compare=False)
+    line: int | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def sentences(self) -> tuple[Sentence]:
+        """The rows that this example takes in a batch."""
+        return (self,)
+
+    @property
+    def spans(self) -> dict[str, list[Span]]:
+        """The labelled spans of each task whose tags mark spans, such as chunks."""
+        return {task: find_spans(tags) for task, tags in self.tags.items() if is_span_tagging(tags)}
+
+
+@dataclass(slots=True)
+class Pair:
+    """Two sentences and how they relate; for entailment the first is the premise.
+
+    Attributes:
+        scores: The score of each similarity task.
+        labels: The label of each classification task.
+        probabilities: The probability of every label or whole score, for each task.
+        line: Where it stands in its file, counted from 1.
+    """
+
+    first: Sentence
+    second: Sentence
+    scores: dict[str, float] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    probabilities: dict[str, dict[str, float]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    line: int | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def sentences(self) -> tuple[Sentence, Sentence]:
+        """The rows that this example takes in a batch."""
+        return (self.first, self.second)
+
+
+Example = Sentence | Pair

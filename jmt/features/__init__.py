@@ -1,0 +1,1 @@
+"""Words as arrays: vocabularies, batches and the model folder's manifest."""

@@ -1,0 +1,1 @@
+"""The loaded model that users call, its back ends and the server."""

@@ -1,0 +1,1 @@
+"""The torch network: embeddings, layers, heads, and their export."""

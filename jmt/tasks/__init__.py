@@ -1,0 +1,1 @@
+"""What each type of task learns, decodes and measures. Nothing here imports torch."""

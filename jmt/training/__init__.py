@@ -1,0 +1,1 @@
+"""The trainer, its schedule, successive regularization and checkpoints."""
