@@ -23,6 +23,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 from spacy.training.loop import create_train_batches, train_while_improving
 from spacy.vocab import Vocab
+from thinc.api import NumpyOps, set_current_ops
 
 COMMAND = "OMP_NUM_THREADS=1 python benchmarks/spacy_training.py"
 STEPS_PER_EVALUATION = 400
@@ -122,6 +123,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    # spaCy's BLIS falls back to generic kernels on processors it does not know, such as Zen 5,
+    # where it trains at half the speed that it reaches with numpy's BLAS.
+    set_current_ops(NumpyOps(use_blis=False))
     config = init_config(lang="en", pipeline=["tagger", "parser"], optimize="efficiency")
     spacy.util.fix_random_seed(config["system"]["seed"])
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
