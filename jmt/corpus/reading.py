@@ -1,0 +1,81 @@
+"""Reading what is to be annotated: lazily, in flat memory, and without its gold columns."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from jmt.corpus import columns, conllu
+from jmt.corpus.files import check_length, extension, fault, read_lines, read_pieces
+from jmt.corpus.headers import Wanted
+from jmt.corpus.sentence import Pair, Sentence
+from jmt.corpus.tables import TABLE_EXTENSIONS, read_table
+from jmt.corpus.tokenizer import split_text, split_words
+
+InputKind = Literal["text", "lines", "conllu", "columns", "pairs"]
+
+_COLUMN_EXTENSIONS = (".conll", ".iob", ".iob2", ".bio")
+
+
+def input_kind(path: Path | None) -> InputKind:
+    """The kind of input that a file's extension stands for. Standard input is text."""
+    suffix = extension(path)
+    if suffix == ".conllu":
+        return "conllu"
+    if suffix in TABLE_EXTENSIONS:
+        return "pairs"
+    return "columns" if suffix in _COLUMN_EXTENSIONS else "text"
+
+
+def read_input(
+    path: Path | None, kind: InputKind | None = None
+) -> Iterator[Sentence] | Iterator[Pair]:
+    """Yield the examples of a file, or of standard input if ``path`` is None, as they arrive."""
+    return _READERS[kind or input_kind(path)](path)
+
+
+def split_sentence(text: str, path: Path | None, line: int) -> Sentence:
+    """Split into words a text that its file gives as one sentence."""
+    sentence = split_words(text)
+    check_length(len(sentence.words), path, line)
+    sentence.line = line
+    return sentence
+
+
+def _read_text(path: Path | None) -> Iterator[Sentence]:
+    return split_text(read_pieces(path))
+
+
+def _read_lines(path: Path | None) -> Iterator[Sentence]:
+    for number, line in read_lines(path):
+        yield split_sentence(line, path, number)
+
+
+def _read_conllu(path: Path | None) -> Iterator[Sentence]:
+    for block in conllu.read_blocks(path):
+        yield Sentence(block.column("form"), source=block.source, line=block.start)
+
+
+def _read_columns(path: Path | None) -> Iterator[Sentence]:
+    delimiter = " "
+    for index, lines in enumerate(columns.read_paragraphs(path)):
+        if delimiter == " ":
+            delimiter = columns.find_delimiter(lines)
+        rows = columns.split_rows(lines, delimiter)
+        if index == 0 and columns.is_numbered(rows):
+            raise fault(path, rows[0][0], "the first column numbers the words; use --input conllu")
+        yield Sentence(columns.take_words(rows, 1, path), line=rows[0][0])
+
+
+def _read_pairs(path: Path | None) -> Iterator[Pair]:
+    for line, texts, _ in read_table(path, Wanted()).records:
+        first, second = (split_sentence(text, path, line) for text in texts)
+        yield Pair(first, second, line=line)
+
+
+_READERS: dict[InputKind, Callable[[Path | None], Iterator[Sentence] | Iterator[Pair]]] = {
+    "text": _read_text,
+    "lines": _read_lines,
+    "conllu": _read_conllu,
+    "columns": _read_columns,
+    "pairs": _read_pairs,
+}
