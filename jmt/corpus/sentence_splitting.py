@@ -20,7 +20,10 @@ CLOSERS = "\"')]}”’»›」』）*"
 MOST_CLOSERS = 4
 
 # Taken for abbreviations by sentencex, as "Me." for Maine, but far more often plain words.
-PLAIN_WORDS = frozenset({"me", "ok"})
+PLAIN_WORDS = frozenset({"art", "fed", "id", "ill", "may", "me", "miss", "no", "ok"})
+
+# A name comes next, even if it looks like the start of a sentence: "Dr. Who", "Mr. He".
+TITLES = frozenset({"dr.", "mr.", "mrs.", "ms.", "prof."})
 
 IS_EMOTICON = regex.compile(EMOTICON).fullmatch
 IS_STOP = regex.compile(r"[\p{Sentence_Terminal}…]+").fullmatch
@@ -50,13 +53,16 @@ def ends_sentence(words: Sequence[str], following: str) -> bool:
         return False
     if last.endswith(("..", "…")):
         return opening[0].isupper() and opening != "I"
-    if not IS_STOP(last):  # An abbreviation, with its own stop.
-        return _library_splits(last, opening)
+    if not IS_STOP(last):
+        # An abbreviation, which sentencex may not know. It does know which words open a sentence.
+        return last.lower() not in TITLES and _library_splits("U.S.", opening)
 
     before = ending[-2] if len(ending) > 1 else ""
     if len(words) == 2 and before.isdigit():  # 1. An item in a list
         return False
-    return before.lower() in PLAIN_WORDS or _library_splits(before + last[-1], opening)
+    if before.lower() in PLAIN_WORDS and not opening[0].isdigit():
+        return True
+    return _library_splits(before + last[-1], opening)
 
 
 def _compose(text: str) -> str:
