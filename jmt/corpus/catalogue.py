@@ -46,7 +46,7 @@ class Corpus:
     @property
     def on_disk(self) -> bool:
         """Whether every file is there. Only ``fetch`` checks their contents."""
-        return all(os.path.isfile(path) for path in self.splits.values())  # noqa: PTH113
+        return all(map(os.path.isfile, self.splits.values()))
 
     def fetch(self) -> None:
         """Verify the files that are there, and download the others."""

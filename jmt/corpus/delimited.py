@@ -11,14 +11,15 @@ from jmt.corpus.files import Line, fault
 Cells = tuple[int, list[str]]
 """The number of a row's first line, and its cells."""
 
-_CELL = r'(?:"(?:[^"]|"")*+"|[^"\t]*+)'
-_WELL_QUOTED_LINE = re.compile(rf"{_CELL}(?:\t{_CELL})*+ *")
+# A quoted cell may hold tabs or line breaks. One with both is two stray marks in different rows.
+_CELL = r'(?:"(?:[^"\n]|"")*+" *|"(?:[^"\t]|"")*+" *|[^"\t\n]*+)'
+_WELL_QUOTED = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
 _LOOK_AHEAD_LINES = 10_000
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
     """The cells of a line that may not be a row at all, such as a title."""
-    if delimiter == "\t" and not _WELL_QUOTED_LINE.fullmatch(line):
+    if delimiter == "\t" and not _WELL_QUOTED.fullmatch(line):
         return [cell.strip() for cell in line.split(delimiter)]
     try:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
@@ -42,9 +43,12 @@ def _split_at_tabs(lines: Iterator[Line], path: Path | None) -> Iterator[Cells]:
     One mark that no spreadsheet would have written shows that the file is of the second kind.
     """
     ahead = list(islice(lines, _LOOK_AHEAD_LINES)) if path and path.is_file() else []
-    quoted = all(_WELL_QUOTED_LINE.fullmatch(line) for _, line in ahead)
+    quoted = all(_WELL_QUOTED.fullmatch(line) for _, line in ahead)
+    if not quoted and _WELL_QUOTED.fullmatch("\n".join(line for _, line in ahead)):
+        yield from _split_csv(chain(ahead, lines), "\t", path)  # Some cell holds a line break.
+        return
     for number, line in chain(ahead, lines):
-        quoted = quoted and bool(_WELL_QUOTED_LINE.fullmatch(line))
+        quoted = quoted and bool(_WELL_QUOTED.fullmatch(line))
         yield number, split_line(line, "\t") if quoted else line.split("\t")
 
 
@@ -54,7 +58,7 @@ def _split_csv(lines: Iterator[Line], delimiter: str, path: Path | None) -> Iter
     def texts() -> Iterator[str]:
         for number, line in lines:
             numbers.append(number)
-            yield line.rstrip(" \t") + "\n"
+            yield line.rstrip(" " if delimiter == "\t" else " \t") + "\n"
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):

@@ -20,8 +20,10 @@ MAX_LINE_LENGTH = 1_000_000
 Line = tuple[int, str]
 """A line's number, counted from 1, and its text without the line end."""
 
+SURROGATE = re.compile("[\ud800-\udfff]")
+"""What Python puts in a string for an undecodable byte or half of a UTF-16 pair."""
+
 _PIECE_BYTES = 1 << 16
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _MARK_OF_JOINED_FILE = re.compile("^\ufeff+(?![ \t])")
 
 
@@ -90,6 +92,6 @@ def _open(path: Path | None) -> Iterator[io.BufferedReader]:
 
 
 def _check_decoded(text: str, path: Path | None, first_line: int) -> None:
-    if found := _UNDECODED_BYTE.search(text):
+    if found := SURROGATE.search(text):
         line = first_line + text.count("\n", 0, found.start())
         raise fault(path, line, "the text is not valid UTF-8; save the file as UTF-8")

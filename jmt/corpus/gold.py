@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import logging
 import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from jmt.corpus import columns, conllu
 from jmt.corpus.files import extension, fault
 from jmt.corpus.headers import LABEL_HEADERS, SCORE_HEADERS, Wanted
 from jmt.corpus.reading import split_sentence
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Example, Pair, Sentence
-from jmt.corpus.tables import Record, read_table
+from jmt.corpus.tables import NUMBER, Record, read_table
 
 if TYPE_CHECKING:
     from jmt.config.layout import Layout
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+logger = logging.getLogger(__name__)
+
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -54,6 +57,7 @@ def read_trees(path: Path, layout: Layout) -> Gold:
 def read_labels(path: Path, layout: Layout, task: str) -> Gold:
     """Read sentences or pairs with ``labels[task]`` from a table."""
     records, unlabelled, _ = _read_records(path, layout, LABEL_HEADERS)
+    _warn_of_lookalike_labels(records, path)
     examples = [_to_example(record, path) for record in records]
     for example, record in zip(examples, records, strict=True):
         example.labels[task] = record.value
@@ -226,6 +230,16 @@ def _to_example(record: Record, path: Path) -> Example:
     return Pair(sentences[0], sentences[1], line=record.line)
 
 
+def _warn_of_lookalike_labels(records: list[Record], path: Path) -> None:
+    first_lines = {label: line for line, _, label in reversed(records)}
+    spellings: dict[str, str] = {}
+    for label in sorted(first_lines, key=first_lines.__getitem__):
+        earlier = spellings.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+        if earlier != label:
+            cause = f"{label!r} and {earlier!r} are two labels; join them with label_map if need be"
+            logger.warning("%s", fault(path, first_lines[label], cause))
+
+
 def _check_commas_are_decimal(records: list[Record], path: Path) -> None:
     with_comma = [record for record in records if "," in record.value]
     if with_comma and all(_THOUSANDS.fullmatch(record.value) for record in with_comma):
@@ -236,7 +250,7 @@ def _check_commas_are_decimal(records: list[Record], path: Path) -> None:
 
 def _parse_score(record: Record, path: Path) -> float:
     text = record.value.replace("\N{MINUS SIGN}", "-")
-    if _NUMBER.fullmatch(text) and math.isfinite(score := float(text.replace(",", "."))):
+    if NUMBER.fullmatch(text) and math.isfinite(score := float(text.replace(",", "."))):
         return score
     cause = f"the score {record.value!r} is not a number"
     raise fault(path, record.line, f'{cause}; to leave such rows out, map it to "" in label_map')

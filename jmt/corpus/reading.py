@@ -47,7 +47,7 @@ def _read_text(path: Path | None) -> Iterator[Sentence]:
 
 def _read_lines(path: Path | None) -> Iterator[Sentence]:
     for number, line in read_lines(path):
-        yield split_sentence(line, path, number)
+        yield split_sentence(line + "\n", path, number)
 
 
 def _read_conllu(path: Path | None) -> Iterator[Sentence]:

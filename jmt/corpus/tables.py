@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jmt.corpus.delimited import split_line, split_lines
-from jmt.corpus.files import Line, extension, fault, read_lines
+from jmt.corpus.files import SURROGATE, Line, extension, fault, read_lines
 from jmt.corpus.headers import ColumnError, Wanted
 
 JSON_EXTENSIONS = (".jsonl", ".ndjson")
 TABLE_EXTENSIONS = (".tsv", ".csv", *JSON_EXTENSIONS)
 
+NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+
 _DELIMITERS = ("\t", ",", ";", "|")
 _MAX_TITLE_LINES = 50
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON_CONSTANTS = {"NaN": None, "Infinity": "Infinity", "-Infinity": "-Infinity"}
 
 
 class Record(NamedTuple):
@@ -108,10 +110,13 @@ def _likeliest_header(cuts: list[_FirstRow]) -> _FirstRow:
 def _objection(cells: list[str], wanted: Wanted, header: bool) -> str | None:
     """Why these cells cannot be the table's first row, if they cannot."""
     try:
-        indices = [*wanted.find_texts(cells), wanted.find_value(cells)]
+        texts, value = wanted.find_texts(cells), wanted.find_value(cells)
     except ColumnError as error:
         return str(error)
-    if header and sum(map(bool, cells)) < len(set(indices) - {None}):
+    is_title = sum(map(bool, cells)) < len({*texts, value} - {None})
+    numbers = [index for index, cell in enumerate(cells) if NUMBER.fullmatch(cell)]
+    is_data = isinstance(wanted.value, int) and value in numbers and texts[0] not in numbers
+    if header and (is_title or is_data):
         return "expected a header that names the columns; if there is none, set header: false"
     return None
 
@@ -162,7 +167,7 @@ def _read_json_lines(lines: Iterator[Line], wanted: Wanted, path: Path | None) -
 
 def _parse_object(line: str, path: Path | None, number: int) -> dict[str, object]:
     try:
-        row = json.loads(line, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+        row = json.loads(line, parse_int=str, parse_float=str, parse_constant=_JSON_CONSTANTS.get)
     except (json.JSONDecodeError, RecursionError) as error:
         cause = f"not valid JSON ({getattr(error, 'msg', error)}); expected one object a line"
         raise fault(path, number, cause) from None
@@ -177,7 +182,7 @@ def _as_text(row: dict[str, object], key: str, path: Path | None, line: int) -> 
             return ""
         case bool(truth):
             return json.dumps(truth)
-        case str(text) if _SURROGATE.search(text):
+        case str(text) if SURROGATE.search(text):
             raise fault(path, line, f"{key!r} holds half of a surrogate pair, which is not text")
         case str(text):
             return text.strip()
