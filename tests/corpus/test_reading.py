@@ -1,0 +1,129 @@
+import io
+import sys
+from itertools import chain, islice, repeat
+from pathlib import Path
+
+import pytest
+
+from jmt.corpus.reading import input_kind, read_input
+from jmt.corpus.sentence import MAX_WORDS
+from jmt.errors import UserError
+
+KINDS = ["text", "lines", "conllu", "columns", "pairs"]
+
+
+class Pipe(io.RawIOBase):
+    """Gives one chunk a read, and fails where a real pipe would wait."""
+
+    def __init__(self, chunks):
+        self.chunks = iter(chunks)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        chunk = next(self.chunks, None)
+        assert chunk is not None, "waited for more input"
+        buffer[: len(chunk)] = chunk
+        return len(chunk)
+
+
+@pytest.fixture
+def pipe(monkeypatch):
+    def pipe(chunks):
+        stdin = io.TextIOWrapper(io.BufferedReader(Pipe(chunks)), encoding="ascii")
+        monkeypatch.setattr(sys, "stdin", stdin)
+
+    return pipe
+
+
+def words(examples):
+    return [sentence.words for example in examples for sentence in example.sentences]
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("a.conllu.gz", "conllu"),
+        ("a.TSV", "pairs"),
+        ("a.jsonl", "pairs"),
+        ("a.iob2", "columns"),
+        ("a.txt", "text"),
+        ("a.gz", "text"),
+    ],
+)
+def test_kind_follows_the_extension(name, kind):
+    assert input_kind(Path(name)) == kind
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_empty_input_gives_nothing(write, kind):
+    assert list(read_input(write("empty", ""), kind)) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "arrived", "expected"),
+    [
+        ("text", "Zoë left\n\nWe", [["Zoë", "left"]]),
+        ("lines", "Zoë left\n", [["Zoë", "left"]]),
+        ("conllu", "1\tZoë\n2\tleft\n\n", [["Zoë", "left"]]),
+        ("columns", "Zoë\nleft\n\n", [["Zoë", "left"]]),
+        ("pairs", "Zoë left\tGone\n", [["Zoë", "left"], ["Gone"]]),
+        ("pairs", "premise,hypothesis\nZoë left,Gone\n", [["Zoë", "left"], ["Gone"]]),
+        ("pairs", '{"text_a": "Zoë left", "text_b": "Gone"}\n', [["Zoë", "left"], ["Gone"]]),
+    ],
+)
+def test_what_has_arrived_is_yielded_without_waiting(pipe, kind, arrived, expected):
+    pipe(bytes([byte]) for byte in arrived.encode())
+    assert words(islice(read_input(None, kind), 1)) == expected
+    assert not sys.stdin.closed
+
+
+def test_an_endless_line_is_read_as_text(pipe):
+    pipe(repeat(b"word " * 100))
+    assert len(next(read_input(None)).words) == MAX_WORDS
+
+
+@pytest.mark.parametrize(
+    ("kind", "chunks", "message"),
+    [
+        ("lines", [b"a\n", b"a " * (MAX_WORDS + 1) + b"\n"], "line 2: .* 2,000 words"),
+        ("lines", repeat(b"a " * 4000), "line 1: .* characters"),
+        ("columns", chain([b"a\n\n"], repeat(b"a\n")), "line 3: .* 2,000 words"),
+        ("conllu", [b"%d\ta\n" % n for n in range(1, MAX_WORDS + 2)], "line 1: .* 2,000 words"),
+        ("pairs", [b"s1\ts2\n", b"a\t" + b"a " * (MAX_WORDS + 1) + b"\n"], "line 2: .* 2,000"),
+        ("text", [b"a\nb\n", b"c\n\xff"], "line 4: .* UTF-8"),
+        ("columns", [b"1\ta\n2\tb\n\n"], "line 1: .* --input conllu"),
+        ("pairs", [b"left,right\n", b""], "line 1: .* 'left', 'right'"),
+    ],
+)
+def test_faults_are_refused_at_once(pipe, kind, chunks, message):
+    pipe(chunks)
+    with pytest.raises(UserError, match=f"standard input, {message}"):
+        list(read_input(None, kind))
+
+
+def test_offsets_count_untranslated_line_ends(write):
+    text = "Zoë left.\r\n\r\nWe\r\nstayed.\r\n"
+    sentences = list(read_input(write("a.txt.gz", "\ufeff" + text)))
+    found = [[text[start:end] for start, end in sentence.offsets] for sentence in sentences]
+    assert found == words(sentences) == [["Zoë", "left", "."], ["We", "stayed", "."]]
+
+
+def test_one_sentence_for_each_line(write):
+    path = write("a.txt", "Go! Now\r\n\r\n \r\nin\u2028here")
+    assert words(read_input(path, "lines")) == [["Go", "!", "Now"], [], [], ["in", "here"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.conllu", "1\ta\t_\tX\tX\t_\t9\tdep\t_\t_\n2\tb\n", [["a", "b"]]),
+        ("a.conll", "-DOCSTART-\n\n#\tO\tO\nb\n\nNew York\n", [["#", "b"], ["New York"]]),
+        ("a.csv", "score,sentence1,sentence2\nhigh,a,\n", [["a"], []]),
+    ],
+)
+def test_gold_columns_are_never_read(write, resave, name, text, expected):
+    examples = list(read_input(write(name, resave(text))))
+    assert words(examples) == expected
+    assert not any(example.scores or example.sentences[0].tags for example in examples)
