@@ -9,6 +9,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from jmt.reports.templating import colour, render
@@ -84,15 +85,14 @@ class Arrow(NamedTuple):
 def model_diagram(nodes: Sequence[Node]) -> str:
     """Draw nodes that are given in dependency order."""
     rows = _arrange(nodes)
-    below = {upper.box: lower.box for lower, upper in zip(rows, rows[1:], strict=False)}
+    below = {upper.box: lower.box for lower, upper in pairwise(rows)}
     states, labels, steps = _connect(rows, below)
 
     left = _GUTTER + _LANE_GAP * len(states)
     task_left = left + _BOX_WIDTH + 2 * _GUTTER + _LANE_GAP * len(labels)
-    most_inputs = max((len(node.labels) for node in nodes), default=0)
-    for reader, count in Counter(box for wire in states for box in wire.readers).items():
-        most_inputs = max(most_inputs, count)
-    band = max(_BOX_HEIGHT, 38 + _PORT_GAP * most_inputs)
+    ports = [Counter(box for wire in wires for box in wire.readers) for wires in (states, labels)]
+    most_ports = max((ports[0] | ports[1]).values(), default=0)
+    band = max(_BOX_HEIGHT, 30 + _PORT_GAP * most_ports)
     height = _place(rows, left, task_left, band)
 
     arrows = [
@@ -187,23 +187,16 @@ def _task_arrow(layer: Box, task: Box) -> Arrow:
 
 
 def _route(wires: list[Wire], first_lane: float, lane_gap: float) -> Iterator[Arrow]:
-    """Lead each wire out near the top of its source, and in lower down on each reader."""
-    ports_taken: Counter[float] = Counter()
+    """Lead each wire out near the top of its source, and in near the foot of each reader."""
+    ports_taken: Counter[Box] = Counter()
     for index, (source, readers) in enumerate(reversed(wires)):
         lane = first_lane + index * lane_gap
         start = source.y + 12
         for reader in readers:
-            end = reader.y + reader.height - 10 - _PORT_GAP * _later(wires, source, reader)
-            ports_taken[reader.y] += 1
-            corners = [(lane, start), (lane, end)]
-            yield Arrow(
-                source.colour,
-                [(_side(source, lane), start), *corners, (_side(reader, lane), end)],
-            )
-
-
-def _later(wires: list[Wire], source: Box, reader: Box) -> int:
-    return [wire.source for wire in reversed(wires) if reader in wire.readers].index(source)
+            ports_taken[reader] += 1
+            end = reader.y + reader.height - _PORT_GAP * ports_taken[reader]
+            points = [(_side(source, lane), start), (lane, start), (lane, end)]
+            yield Arrow(source.colour, [*points, (_side(reader, lane), end)])
 
 
 def _side(box: Box, lane: float) -> float:

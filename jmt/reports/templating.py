@@ -35,6 +35,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.globals["FONT"] = "Helvetica, Arial, sans-serif"
-templates.globals["metric_value"] = metric_value
+templates.globals.update(
+    FONT="Helvetica, Arial, sans-serif", colour=colour, metric_value=metric_value
+)
 templates.filters.update(abbreviate=abbreviate, metric_name=metric_name, shorten=shorten)

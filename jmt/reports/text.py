@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from rich.cells import cell_len
+
 MAX_CHARACTERS = 40
 
 _HARMFUL = re.compile(
@@ -20,6 +22,8 @@ _EMS = {
 
 def printable(text: str) -> str:
     r"""Spell out what a terminal would obey or a file cannot hold, as in ``\x1b``."""
+    if text.isprintable():
+        return text
     return _HARMFUL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -39,11 +43,7 @@ def abbreviate(count: int) -> str:
 
 def cell_width(text: str) -> int:
     """How many terminal columns printable text takes."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len  # Its tables are not worth loading for ASCII.
-
-    return cell_len(text)
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def pixel_width(text: str, font_size: float) -> float:
