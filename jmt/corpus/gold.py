@@ -179,13 +179,13 @@ def _read_heads(block: conllu.Block) -> list[int]:
         else:
             cause = f"the head {cell!r} is out of range: expected 0 to {len(block.rows)}"
             raise fault(block.path, line, cause)
-    if word := _find_cycle(heads):
+    if word := find_cycle(heads):
         cause = f"the heads form a cycle through word {word}"
         raise fault(block.path, block.lines[word - 1], cause)
     return heads
 
 
-def _find_cycle(heads: list[int]) -> int | None:
+def find_cycle(heads: list[int]) -> int | None:
     """A word that is its own ancestor, counted from 1."""
     reached_from: dict[int, int] = {}
     for start in range(1, len(heads) + 1):

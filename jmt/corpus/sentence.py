@@ -69,6 +69,9 @@ class Sentence:
         """The labelled spans of each task whose tags mark spans, such as chunks."""
         return {task: find_spans(tags) for task, tags in self.tags.items() if is_span_tagging(tags)}
 
+    def _repr_html_(self) -> str:
+        return _picture(self)
+
 
 @dataclass(slots=True)
 class Pair:
@@ -95,5 +98,21 @@ class Pair:
         """The rows that this example takes in a batch."""
         return (self.first, self.second)
 
+    def _repr_html_(self) -> str:
+        return _picture(self)
+
+
+class Document(list[Sentence]):
+    """The sentences of a text: a list that a notebook shows as pictures."""
+
+    def _repr_html_(self) -> str:
+        return "".join(map(_picture, self))
+
 
 Example = Sentence | Pair
+
+
+def _picture(example: Example) -> str:
+    from jmt.reports.pages import example_html  # Only a notebook comes this way.
+
+    return example_html(example)

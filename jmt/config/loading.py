@@ -1,0 +1,119 @@
+"""From a bundled name, a YAML file or a dict, with overrides, to a checked config."""
+
+import re
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from jmt import bundled
+from jmt.config.schema import Config
+from jmt.config.section import validate
+from jmt.config.task import SPLITS
+from jmt.errors import UserError
+
+ConfigSource = str | PathLike[str] | Mapping[str, Any]
+_NAMED_ENTRIES = ("embeddings", "layers", "tasks")
+
+
+def load_config(source: ConfigSource, overrides: Iterable[str] = ()) -> Config:
+    """Load a config and apply ``key.path=value`` overrides, whose values are YAML.
+
+    Paths come out absolute. A task, layer or embedding that is set to null is removed.
+    """
+    if isinstance(source, Mapping):
+        values = _inherit(source, Path.cwd(), ())
+    else:
+        values = _read(_locate(str(source), Path.cwd()), ())
+    for override in overrides:
+        values = _merge(values, _anchor_paths(_parse_override(override), Path.cwd()))
+    for section in _NAMED_ENTRIES:
+        if isinstance(entries := values.get(section), dict):
+            values[section] = {name: entry for name, entry in entries.items() if entry is not None}
+    return validate(Config, values)
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in bundled.CONFIGS.glob("*.yaml"))
+
+
+def _locate(name: str, folder: Path) -> Path:
+    if name in bundled_names():
+        return bundled.CONFIGS / f"{name}.yaml"
+    path = folder / Path(name).expanduser()
+    if not path.is_file():
+        raise UserError(f"{name}: no such config file; bundled are {', '.join(bundled_names())}")
+    return path.resolve()
+
+
+def _read(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    if path in heirs:
+        raise UserError(f"{path}: extends: the config inherits from itself")
+    values = _parse_yaml(path.read_bytes(), str(path))
+    if not isinstance(values, dict):
+        raise UserError(f"{path}: a config is a mapping with at least the key 'tasks'")
+    name = re.sub(r"^-|[^\w-]", "_", path.stem)
+    return _inherit({"name": name, **values}, path.parent, (*heirs, path))
+
+
+def _inherit(values: Mapping[str, Any], folder: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
+    own = _anchor_paths(values, folder)
+    if (parent := own.pop("extends", None)) is None:
+        return own
+    return _merge(_read(_locate(str(parent), folder), heirs), own)
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, Mapping) and isinstance(changes, Mapping)):
+        return changes
+    return {**base, **{key: _merge(base.get(key), value) for key, value in changes.items()}}
+
+
+def _anchor_paths(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """A copy in which data files and folders of pretrained vectors no longer depend on a place."""
+    anchored = dict(values)
+    for section, keys in (("tasks", SPLITS), ("embeddings", ("source",))):
+        entries = values.get(section)
+        for name, entry in entries.items() if isinstance(entries, Mapping) else ():
+            for key in keys if isinstance(entry, Mapping) else ():
+                if not isinstance(entry.get(key), str | PathLike):
+                    continue
+                path = (folder / Path(entry[key]).expanduser()).resolve()
+                if key in SPLITS or path.is_dir():  # Any other source is a model hub id.
+                    anchored = _merge(anchored, {section: {name: {key: str(path)}}})
+    return anchored
+
+
+def _parse_override(override: str) -> dict[str, Any]:
+    keys, equals, text = override.partition("=")
+    if not equals:
+        raise UserError(f"--set {override}: write KEY=VALUE, such as training.epochs=5")
+    value = _parse_yaml(text, f"--set {keys}")
+    for key in reversed(keys.strip().split(".")):
+        value = {key: value}
+    return value
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML lets the last of two equal keys win, which would silently drop a task."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key {key.value!r} is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def _parse_yaml(text: str | bytes, place: str) -> Any:
+    try:
+        return yaml.load(text, _UniqueKeyLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{place}{line}: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        raise UserError(f"{place}: not UTF-8 text ({error.reason})") from None

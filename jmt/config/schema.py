@@ -1,0 +1,29 @@
+"""A whole config."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from jmt.config.network import Affixes, Embedding, Encoder, Ladder, Words
+from jmt.config.section import Name, Section
+from jmt.config.training import Training
+
+
+class Config(Section):
+    name: Name = "model"
+    note: str | None = None
+    """A remark that is shown with the scores on this config's data."""
+
+    embeddings: dict[Name, Embedding] = Field(
+        default_factory=lambda: {"words": Words(), "affixes": Affixes()}, min_length=1
+    )
+    encoder: Encoder = Field(default_factory=Encoder)
+    """The defaults of every layer."""
+    ladder: Ladder = Field(default_factory=Ladder)
+    layers: dict[Name, dict[str, Any]] | None = None
+    tasks: dict[Name, dict[str, Any]] = Field(min_length=1)
+    """From the lowest to the highest. Each task's type checks its keys."""
+
+    training: Training = Field(default_factory=Training)
+    export: Literal["int8", "float32"] = "int8"
+    """The precision of the saved model."""

@@ -1,0 +1,47 @@
+"""The settings that every type of task has. Each type adds its own in ``jmt.tasks``."""
+
+from typing import Any
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from jmt.config.layout import Layout
+from jmt.config.section import Name, Probability
+
+SPLITS = ("train", "dev", "test")
+
+
+class TaskSettings(Layout):
+    type: str
+
+    corpus: str | None = None
+    """A catalogue entry, which supplies the splits that are not given."""
+    train: str | list[Any] | None = None
+    """A file, or examples in memory."""
+    dev: str | list[Any] | None = None
+    test: str | list[Any] | None = None
+    holdout: float = Field(0.1, gt=0, lt=1)
+    """The part of ``train`` that serves as ``dev`` when there is none."""
+
+    layer: Name | None = None
+    """The layer that the head reads: by default, the one named like the task."""
+    labels: list[Name] | None = None
+    """Sentence- or pair-level tasks whose label embeddings the head reads."""
+    encoder: dict[str, Any] = {}
+    """Changes to this task's own layer of the ladder."""
+    label_width: PositiveInt | None = None
+    """The width of this task's label embeddings: by default, that of its layer's states."""
+
+    hidden: list[PositiveInt] = []
+    """The widths of the classifier's hidden layers."""
+    maxout: PositiveInt | None = None
+    """Makes the hidden layers maxout layers with this many pieces, in place of ReLU."""
+    dropout: Probability = 0.2
+
+    weight: PositiveFloat = 1.0
+    """Multiplies the loss."""
+    passes: PositiveFloat = 1.0
+    """How often an epoch goes through the training data."""
+    batch_size: PositiveInt | None = None
+    batch_words: PositiveInt | None = None
+    delta: NonNegativeFloat | None = None
+    """These three take the place of the keys under ``training`` in this task's passes."""

@@ -1,0 +1,52 @@
+"""Examples that a program hands over in memory."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from jmt.corpus.sentence import MAX_WORDS, Example, Pair, Sentence
+from jmt.corpus.tokenizer import split_words
+from jmt.errors import UserError
+
+_LABELS = ("labels", "scores")
+
+
+def to_example(item: Any, place: str) -> Example:
+    """Take a labelled ``Sentence`` or ``Pair``, or a dict with the keys of their JSON form."""
+    if isinstance(item, Mapping) and "first" in item and "second" in item:
+        sides = (to_sentence(item[side], place) for side in ("first", "second"))
+        item = Pair(*sides, **{key: dict(item.get(key, {})) for key in _LABELS})  # type: ignore[call-arg]
+    elif isinstance(item, Mapping) and ("words" in item or "text" in item):
+        sentence = to_sentence(item.get("words", item.get("text")), place)
+        for key in {"tags", "heads", "relations", *_LABELS} & item.keys():
+            setattr(sentence, key, item[key])
+        item = sentence
+    if not isinstance(item, Sentence | Pair):
+        raise UserError(f"{place}: expected a Sentence, a Pair, or a dict with their keys")
+    if not all(to_sentence(sentence, place).words for sentence in item.sentences):
+        raise UserError(f"{place}: a sentence has no words")
+    return item
+
+
+def to_sentence(item: Any, place: str) -> Sentence:
+    """A new sentence, without labels, from one sentence's text, its words, or a ``Sentence``."""
+    if isinstance(item, Sentence):
+        sentence = Sentence(
+            item.words,
+            text=item.text,
+            offsets=item.offsets,
+            space_before=item.space_before,
+            space_after=item.space_after,
+            source=item.source,
+            line=item.line,
+        )
+    elif isinstance(item, str):
+        sentence = split_words(item)
+    else:
+        try:
+            sentence = Sentence(list(item["words"] if isinstance(item, dict) else item))
+            "".join(sentence.words)  # The quickest check that all are strings.
+        except (TypeError, KeyError):
+            raise UserError(f"{place}: expected a list of words, not {item!r:.80}") from None
+    if len(sentence.words) > MAX_WORDS:
+        raise UserError(f"{place}: {len(sentence.words):,} words exceed the limit of {MAX_WORDS:,}")
+    return sentence

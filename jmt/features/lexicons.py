@@ -1,0 +1,137 @@
+"""From a word to the rows of an embedding table whose mean is its vector."""
+
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, Self
+
+from tokenizers import Tokenizer
+
+from jmt.config.network import Affixes, Embedding, Ngrams, Pieces, Words
+
+UNKNOWN = 0
+"""The row of a word none of whose units is known."""
+
+_LONGEST_WORD = 64
+_BEGIN, _END = "#BEGIN#", "#END#"
+_TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"'})
+
+
+class Lexicon(Protocol):
+    @property
+    def size(self) -> int:
+        """How many rows the table has."""
+
+    def rows(self, word: str) -> list[int]:
+        """At least one row."""
+
+    def to_json(self) -> str: ...
+
+
+def whole_word(word: str, settings: Words) -> list[str]:
+    return [word.lower() if settings.lowercase else word]
+
+
+def character_ngrams(word: str, settings: Ngrams) -> list[str]:
+    """The distinct n-grams of a word between its two marks, which are no unigrams themselves."""
+    marked = [_BEGIN, *word, _END]
+    ngrams = (
+        "".join(marked[start : start + size])
+        for size in settings.sizes
+        for start in range(len(marked) - size + 1)
+    )
+    return [ngram for ngram in dict.fromkeys(ngrams) if ngram not in (_BEGIN, _END)]
+
+
+def affixes_and_shape(word: str, settings: Affixes) -> list[str]:
+    """For "Cats": ``<c``, ``<ca``, ``>s``, ``>ts`` and so on, and the shape ``=Xxx``."""
+    lowered = word.lower()
+    return [
+        *["<" + lowered[:size] for size in settings.prefixes],
+        *[">" + lowered[-size:] for size in settings.suffixes],
+        "=" + _LONG_RUN.sub(r"\1\1", word.translate(_SHAPES)),
+    ]
+
+
+class _Shapes(dict[int, str]):
+    """A translation table from characters to their classes, filled as they are met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character.isalpha():
+            self[code] = "X" if character.isupper() else "x"
+        elif unicodedata.category(character).startswith("M"):
+            self[code] = ""
+        else:
+            self[code] = "d" if character.isdigit() else character
+        return self[code]
+
+
+_SHAPES = _Shapes()
+_LONG_RUN = re.compile(r"(.)\1\1+")
+_UNITS: dict[str, Callable[[str, Any], list[str]]] = {
+    "words": whole_word,
+    "ngrams": character_ngrams,
+    "affixes": affixes_and_shape,
+}
+
+
+class Vocabulary:
+    """The units of the training data, numbered from 1, with how often each occurs there."""
+
+    def __init__(self, settings: Words | Ngrams | Affixes, counts: Mapping[str, int]) -> None:
+        self.settings = settings
+        self.counts = counts
+        self.size = 1 + len(counts)
+        self._units = _UNITS[settings.type]
+        self._rows = dict(zip(counts, range(1, self.size), strict=True))
+
+    @classmethod
+    def from_words(cls, settings: Words | Ngrams | Affixes, words: Mapping[str, int]) -> Self:
+        counts: Counter[str] = Counter()
+        for word, count in words.items():
+            for unit in _UNITS[settings.type](normalize(word), settings):
+                counts[unit] += count
+        return cls(settings, {unit: n for unit, n in counts.items() if n >= settings.min_count})
+
+    def rows(self, word: str) -> list[int]:
+        return [*filter(None, map(self._rows.get, self._units(word, self.settings)))] or [UNKNOWN]
+
+    def to_json(self) -> str:
+        return json.dumps(self.counts, separators=(",", ":"))
+
+
+class WordPieces:
+    """The tokenizer of a pretrained model."""
+
+    def __init__(self, description: str) -> None:
+        self._tokenizer = Tokenizer.from_str(description)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self.size = self._tokenizer.get_vocab_size()
+
+    def rows(self, word: str) -> list[int]:
+        # Byte-level tokenizers know a word's start by the space before it.
+        return self._tokenizer.encode(" " + word, add_special_tokens=False).ids or [UNKNOWN]
+
+    def to_json(self) -> str:
+        return self._tokenizer.to_str()
+
+
+def read_lexicon(settings: Embedding, description: str) -> Lexicon:
+    """The inverse of ``to_json``."""
+    if isinstance(settings, Pieces):
+        return WordPieces(description)
+    return Vocabulary(settings, json.loads(description))
+
+
+def normalize(word: str) -> str:
+    """The spelling that the model sees: composed, with straight quotes, of bounded length."""
+    if len(word) > _LONGEST_WORD:
+        word = word[: _LONGEST_WORD // 2] + word[-_LONGEST_WORD // 2 :]
+    if word.isascii():
+        return word
+    encodable = word.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", encodable).translate(_TYPOGRAPHY)

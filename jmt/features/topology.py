@@ -1,0 +1,97 @@
+"""The graph of a model: what each layer and head reads, and what a set of tasks needs."""
+
+from collections.abc import Collection, Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, Literal, NamedTuple
+
+from jmt.config.network import Layer
+from jmt.config.section import unknown_name
+from jmt.errors import UserError
+from jmt.tasks.base import Task
+
+
+class Part(NamedTuple):
+    """A node of the graph. A task has two: its head, and the table of its label embeddings."""
+
+    kind: Literal["embeddings", "layers", "heads", "labels"]
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+
+class Topology:
+    """A checked graph, in which every task names its layer and the labels that its head reads."""
+
+    def __init__(
+        self,
+        embeddings: Collection[str],
+        layers: Mapping[str, Layer],
+        tasks: Mapping[str, Task[Any]],
+    ) -> None:
+        self._embeddings, self._layers, self._tasks = embeddings, layers, tasks
+        self.inputs: dict[Part, list[Part]] = {Part("embeddings", name): [] for name in embeddings}
+        for name, layer in layers.items():
+            self.inputs[Part("layers", name)] = self._layer_inputs(name, layer)
+        for name, task in tasks.items():
+            self.inputs[Part("heads", name)] = self._head_inputs(task)
+            self.inputs[Part("labels", name)] = [Part("heads", name)]
+        try:
+            self._order = list(TopologicalSorter(self.inputs).static_order())
+        except CycleError as error:
+            cycle = [part for part in error.args[1] if part.kind != "labels"]
+            keys = [f"{'tasks' if kind == 'heads' else kind}.{name}" for kind, name in cycle]
+            raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
+
+    def needed(self, parts: Iterable[Part]) -> list[Part]:
+        """The given parts and all that they depend on, each once and after its inputs."""
+        wanted = set(parts)
+        for part in reversed(self._order):
+            if part in wanted:
+                wanted.update(self.inputs[part])
+        return [part for part in self._order if part in wanted]
+
+    def below(self, tasks: Iterable[str]) -> list[Part]:
+        """What the given tasks need, their heads included."""
+        return self.needed(Part("heads", task) for task in tasks)
+
+    def anchored(self, task: str) -> list[Part]:
+        """What successive regularization holds near its snapshot in a task's pass.
+
+        That is all it shares with the tasks before it; for the first, the shared embeddings.
+        """
+        names = list(self._tasks)
+        earlier = names[: names.index(task)]
+        shared = set(self.below(earlier or names[1:]))
+        return [
+            part
+            for part in self.below([task])
+            if part in shared and (earlier or part.kind == "embeddings")
+        ]
+
+    def _layer_inputs(self, name: str, layer: Layer) -> list[Part]:
+        if name in self._embeddings:
+            raise UserError(f"layers.{name}: an embedding has the same name")
+        for source in layer.inputs:
+            if source not in (known := [*self._embeddings, *self._layers]):
+                raise unknown_name(f"layers.{name}.inputs", source, "embedding or layer", known)
+        sources = [
+            Part("layers" if source in self._layers else "embeddings", source)
+            for source in layer.inputs
+        ]
+        return sources + self._labels(f"layers.{name}.labels", layer.labels, "word")
+
+    def _head_inputs(self, task: Task[Any]) -> list[Part]:
+        key, layer, labels = f"tasks.{task.name}", task.settings.layer, task.settings.labels
+        if layer not in self._layers:
+            raise unknown_name(f"{key}.layer", layer, "layer", self._layers)
+        if labels and task.unit not in ("sentence", "pair"):
+            raise UserError(f"{key}.labels: word-level labels feed layers, not heads")
+        return [Part("layers", layer), *self._labels(f"{key}.labels", labels, task.unit)]
+
+    def _labels(self, key: str, names: list[str], unit: str) -> list[Part]:
+        known = [name for name, task in self._tasks.items() if task.unit == unit]
+        for name in names:
+            if name not in known:
+                raise unknown_name(key, name, f"task with a label per {unit} called", known)
+        return [Part("labels", name) for name in names]

@@ -1,0 +1,71 @@
+"""Spell out a config's graph: its own layers, or the ladder that its tasks imply."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from jmt.config.network import Encoder, Layer
+from jmt.config.schema import Config
+from jmt.config.section import validate
+from jmt.errors import UserError
+from jmt.tasks.base import Task
+
+Tasks = Mapping[str, Task[Any]]
+
+_PROJECTION = "input"
+
+
+def wire(config: Config, tasks: Tasks) -> tuple[dict[str, Layer], dict[str, Task[Any]]]:
+    """The layers, and the tasks with their ``layer`` and ``labels`` filled in."""
+    layers = _ladder(config, tasks) if config.layers is None else _listed(config, tasks)
+    is_fed = config.layers is None and config.ladder.label_embeddings
+    wired: dict[str, Task[Any]] = {}
+    for name, task in tasks.items():
+        labels = task.settings.labels
+        if labels is None:
+            takes_labels = is_fed and task.unit in ("sentence", "pair")
+            labels = [lower for lower in wired if takes_labels and wired[lower].unit == task.unit]
+        links = {"layer": task.settings.layer or name, "labels": labels}
+        wired[name] = replace(task, settings=task.settings.model_copy(update=links))
+    return layers, wired
+
+
+def _listed(config: Config, tasks: Tasks) -> dict[str, Layer]:
+    for name, task in tasks.items():
+        if task.settings.encoder:
+            raise UserError(f"tasks.{name}.encoder: with 'layers', set this on the task's layer")
+    if "ladder" in config.model_fields_set and config.ladder != type(config.ladder)():
+        raise UserError("ladder: with 'layers', the links are those that each layer lists")
+    return {
+        name: validate(Layer, {**dict(config.encoder), **values}, "layers", name)
+        for name, values in (config.layers or {}).items()
+    }
+
+
+def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
+    """One layer for each task that names none, reading the one below, the words and the labels."""
+    if not (config.ladder.shortcuts or config.ladder.vertical):
+        raise UserError("ladder: without shortcuts and vertical links, upper layers see no words")
+    layers: dict[str, Layer] = {}
+    words = list(config.embeddings)
+    if config.encoder.type == "residual":  # It adds its inputs up, so they need its width.
+        projection = {**dict(config.encoder), "type": "projection", "depth": 1}
+        layers[_PROJECTION] = Layer(**projection, inputs=words)
+        words = [_PROJECTION]
+
+    below: list[str] = []
+    taggers: list[str] = []
+    for name, task in tasks.items():
+        if name in words or name in config.embeddings:
+            raise UserError(f"tasks.{name}: the ladder's input has this name; choose another")
+        if task.settings.layer in (None, name):
+            changed = {**dict(config.encoder), **task.settings.encoder}
+            encoder = validate(Encoder, changed, "tasks", name, "encoder")
+            vertical = below if config.ladder.vertical else []
+            shortcut = words if config.ladder.shortcuts or not below else []
+            labels = list(taggers) if config.ladder.label_embeddings else []
+            layers[name] = Layer(**dict(encoder), inputs=vertical + shortcut, labels=labels)
+            below = [name]
+        if task.unit == "word":
+            taggers.append(name)
+    return layers

@@ -1,0 +1,59 @@
+"""From a model folder to a model, on the right back end."""
+
+import os
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from jmt.errors import UserError
+from jmt.features.folder import GRAPHS, read_blueprint
+from jmt.features.runs import newest_finished_run
+from jmt.inference.model import Model
+
+_MOST_DEFAULT_THREADS = 4
+"""Decoding holds Python's global lock, so that more threads than this add little."""
+
+
+def load(
+    folder: str | PathLike[str] | None = None,
+    *,
+    threads: int | None = None,
+    device: str = "cpu",
+    backend: Literal["onnx", "torch"] | None = None,
+) -> Model:
+    """Load a trained model.
+
+    Args:
+        folder: By default, the newest finished run under ``runs/``.
+        threads: How many cores to use: by default all, up to four.
+        device: Where to compute, such as ``cuda``.
+        backend: ``onnx`` runs the exported graphs, and is the default on a CPU. ``torch`` computes
+            in float32, on any device, and also opens an unfinished run.
+    """
+    path = newest_finished_run() if folder is None else Path(folder).expanduser()
+    if threads is not None and threads < 1:
+        raise UserError(f"threads: expected at least 1, not {threads}")
+    if backend not in (None, "onnx", "torch") or (backend == "onnx" and device != "cpu"):
+        raise UserError(f"backend: expected 'torch', or 'onnx' on a CPU, not {backend!r}")
+    blueprint = read_blueprint(path)
+    if backend == "onnx" or (backend is None and device == "cpu" and (path / GRAPHS).exists()):
+        from jmt.inference.onnx_backend import OnnxBackend
+
+        workers = threads or min(_usable_cores(), _MOST_DEFAULT_THREADS)
+        return Model(blueprint, OnnxBackend(blueprint, path, workers))
+
+    import torch
+
+    from jmt.inference.torch_backend import TorchBackend
+    from jmt.model.devices import choose_device
+    from jmt.model.weights import load_network
+
+    if threads:
+        torch.set_num_threads(threads)
+    return Model(blueprint, TorchBackend(load_network(blueprint, path).to(choose_device(device))))
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

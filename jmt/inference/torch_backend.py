@@ -1,0 +1,28 @@
+"""Scores from the torch network: during training, on a GPU, or as the float32 reference."""
+
+from collections.abc import Collection
+
+import numpy as np
+import torch
+
+from jmt.model.network import Network
+from jmt.tasks.base import Arrays
+
+
+class TorchBackend:
+    workers = 1  # Torch spreads each operation over its own threads.
+
+    def __init__(self, network: Network) -> None:
+        self._network = network.eval()
+
+    @torch.inference_mode()
+    def score(self, batch: Arrays, request: Collection[str]) -> dict[str, Arrays]:
+        outputs = self._network(self._network.tensors(batch), request)
+        return {
+            task: {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+            for task, tensors in outputs.items()
+        }
+
+    @torch.inference_mode()
+    def rescore(self, task: str, inputs: Arrays) -> np.ndarray:
+        return self._network.head(task).rescore(self._network.tensors(inputs)).cpu().numpy()

@@ -1,0 +1,75 @@
+"""The encoders that turn a layer's inputs into its states, all (rows, words, width)."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import torch
+from torch import Tensor, nn
+
+from jmt.config.network import Layer
+from jmt.errors import UserError
+from jmt.model.dropout import Dropout
+from jmt.model.recurrence import BiLSTM, Padding
+
+
+class LSTMLayer(nn.Module):
+    """The paper's layer: BiLSTMs over the inputs set side by side."""
+
+    def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
+        super().__init__()
+        self.dropouts = nn.ModuleList(Dropout(rate, settings.dropout_mask) for rate in dropouts)
+        self.vertical_dropout = Dropout(settings.vertical_dropout, settings.dropout_mask)
+        input_widths = [sum(widths), *[2 * settings.units] * (settings.depth - 1)]
+        self.stack = nn.ModuleList(BiLSTM(width, settings.units) for width in input_widths)
+
+    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+        dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
+        states = torch.cat(dropped, dim=-1)
+        for depth, lstm in enumerate(self.stack):
+            states = lstm(self.vertical_dropout(states) if depth else states, padding)
+        return states
+
+
+class ResidualLayer(nn.Module):
+    """Adds up its inputs, then adds a BiLSTM's reading of the sum and normalizes."""
+
+    def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
+        super().__init__()
+        width = 2 * settings.units
+        if set(widths) != {width}:
+            raise UserError(
+                f"a residual layer adds up its inputs, so they must be {width} wide as it is, "
+                f"not {', '.join(map(str, widths))}; put a projection layer before it"
+            )
+        self.dropout = Dropout(dropouts[0], settings.dropout_mask)
+        self.stack = nn.ModuleList(BiLSTM(width, settings.units) for _ in range(settings.depth))
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
+        for norm in self.norms:
+            nn.init.constant_(norm.weight, _STATE_SIZE)
+
+    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+        states = reduce(torch.add, inputs)
+        for lstm, norm in zip(self.stack, self.norms, strict=True):
+            states = norm(states + lstm(self.dropout(states), padding))
+        return states
+
+
+class ProjectionLayer(nn.Module):
+    """Maps the inputs, set side by side, to the width of other layers, one word at a time."""
+
+    def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
+        super().__init__()
+        self.dropouts = nn.ModuleList(Dropout(rate, settings.dropout_mask) for rate in dropouts)
+        self.linear = nn.Linear(sum(widths), 2 * settings.units)
+        self.norm = nn.LayerNorm(2 * settings.units)
+        nn.init.constant_(self.norm.weight, _STATE_SIZE)
+
+    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+        dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
+        return self.norm(self.linear(torch.cat(dropped, dim=-1)))
+
+
+_STATE_SIZE = 0.3
+"""Normalized states start as large as an LSTM's outputs, so that neither drowns the other."""
+
+LAYER_TYPES = {"lstm": LSTMLayer, "residual": ResidualLayer, "projection": ProjectionLayer}

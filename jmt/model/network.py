@@ -1,0 +1,133 @@
+"""The graph as a torch module. Start reading at ``Network.forward``."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import reduce
+from pkgutil import resolve_name
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from jmt.errors import UserError
+from jmt.features.blueprint import VECTOR, Blueprint
+from jmt.features.topology import Part
+from jmt.model.embeddings import build_embedding
+from jmt.model.heads.base import Head, HeadInputs, HeadSizes, Tensors
+from jmt.model.heads.pooling import max_pool
+from jmt.model.layers import LAYER_TYPES
+from jmt.model.recurrence import Padding
+
+
+class Network(nn.Module):
+    """One module for each part of a blueprint's topology, named ``kind/name``."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__()
+        self.blueprint = blueprint
+        self._inputs = blueprint.topology.inputs
+        self._widths: dict[Part, int] = {}
+        for part in blueprint.plan(blueprint.tasks):
+            self.add_module(str(part), self._build(part))
+
+    def forward(self, batch: Tensors, request: Collection[str]) -> dict[str, Tensors]:
+        """Run what the requested tasks need, each part once, and return their heads' outputs."""
+        padding = Padding.from_lengths(batch["lengths"], batch["words"].shape[1])
+        values: dict[Part, Tensor] = {}
+        outputs: dict[str, Tensors] = {}
+        for part in self.blueprint.plan(request):
+            module = self.module(part)
+            sources = [values[source] for source in self._sources(part)]
+            labels = [values[source] for source in self._label_sources(part)]
+            match part.kind:
+                case "embeddings":
+                    arrays = [batch[f"{part.name}.{key}"] for key in ("rows", "owners", "counts")]
+                    values[part] = module(*arrays, batch["words"])
+                case "layers":
+                    summed_labels = [reduce(torch.add, labels)] if labels else []
+                    values[part] = module(sources + summed_labels, padding)
+                case "heads":
+                    embedded = [values[source] for source in self._embeddings_below(part)]
+                    outputs[part.name] = module(
+                        HeadInputs(sources[0], padding.mask, embedded, labels)
+                    )
+                    values[part] = outputs[part.name]["scores"]
+                case "labels":
+                    values[part] = module(sources[0].exp())
+        if VECTOR in request:
+            pooled = max_pool(values[self.blueprint.vector_layer], padding.mask)
+            outputs[VECTOR] = {"vectors": pooled}
+        return {name: outputs[name] for name in request}
+
+    def loss(self, batch: Tensors, task: str, targets: Tensors) -> Tensor:
+        """A task's loss, summed over the batch."""
+        mask = Padding.from_lengths(batch["lengths"], batch["words"].shape[1]).mask
+        return self.head(task).loss(self(batch, [task])[task], mask, targets)
+
+    def module(self, part: Part) -> nn.Module:
+        return self._modules[str(part)]  # type: ignore[return-value]
+
+    def head(self, task: str) -> Head:
+        return self._modules[str(Part("heads", task))]  # type: ignore[return-value]
+
+    def parameters_of(self, parts: Iterable[Part]) -> list[nn.Parameter]:
+        return [parameter for part in parts for parameter in self.module(part).parameters()]
+
+    def tensors(self, arrays: Mapping[str, np.ndarray]) -> Tensors:
+        """Bring arrays to the network's device."""
+        device = next(self.parameters()).device
+        return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
+
+    def _sources(self, part: Part) -> list[Part]:
+        return [source for source in self._inputs[part] if source.kind != "labels"]
+
+    def _label_sources(self, part: Part) -> list[Part]:
+        return [source for source in self._inputs[part] if source.kind == "labels"]
+
+    def _embeddings_below(self, part: Part) -> list[Part]:
+        below = self.blueprint.topology.needed([part])
+        return [source for source in below if source.kind == "embeddings"]
+
+    def _build(self, part: Part) -> nn.Module:
+        blueprint, name = self.blueprint, part.name
+        if part.kind == "embeddings":
+            self._widths[part] = blueprint.embeddings[name].width
+            return build_embedding(blueprint.embeddings[name], blueprint.lexicons[name])
+        if part.kind == "layers":
+            self._widths[part] = 2 * blueprint.layers[name].units
+            return self._build_layer(part)
+
+        task = blueprint.tasks[name]
+        layer = Part("layers", task.settings.layer)
+        if part.kind == "labels":
+            self._widths[part] = task.settings.label_width or self._widths[layer]
+            table = nn.Linear(len(task.labels), self._widths[part], bias=False)
+            nn.init.xavier_uniform_(table.weight)
+            return table
+        sizes = HeadSizes(
+            self._widths[layer],
+            len(self._embeddings_below(part)),
+            [self._widths[source] for source in self._label_sources(part)],
+            blueprint.layers[layer.name].dropout_mask,
+        )
+        return resolve_name(task.head)(task, sizes)
+
+    def _build_layer(self, part: Part) -> nn.Module:
+        layers = self.blueprint.layers
+        settings = layers[part.name]
+        label_widths = {self._widths[source] for source in self._label_sources(part)}
+        if len(label_widths) > 1:
+            raise UserError(
+                f"layers.{part.name}: the label embeddings of {', '.join(settings.labels)} are "
+                "added up, so give those tasks the same label_width"
+            )
+        widths = [self._widths[source] for source in self._sources(part)] + list(label_widths)
+        dropouts = [
+            settings.vertical_dropout
+            if source in layers and layers[source].type != "projection"
+            else settings.input_dropout
+            for source in settings.inputs
+        ] + [settings.input_dropout] * len(label_widths)
+        try:
+            return LAYER_TYPES[settings.type](settings, widths, dropouts)
+        except UserError as error:
+            raise UserError(f"layers.{part.name}: {error}") from None

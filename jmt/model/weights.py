@@ -1,0 +1,28 @@
+"""A network's weights in a model folder."""
+
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from jmt.features.blueprint import Blueprint
+from jmt.features.folder import WEIGHTS, reading
+from jmt.files import write_atomically
+from jmt.model.network import Network
+
+
+def save_weights(network: Network, folder: Path, precision: torch.dtype = torch.float32) -> None:
+    weights = {
+        name: tensor.to("cpu", precision if tensor.is_floating_point() else None).contiguous()
+        for name, tensor in network.state_dict().items()
+    }
+    write_atomically(folder / WEIGHTS, safetensors.torch.save(weights))
+
+
+def load_network(blueprint: Blueprint, folder: Path) -> Network:
+    """In float32 on the CPU, ready to predict."""
+    with torch.random.fork_rng(devices=[]):
+        network = Network(blueprint)
+    with reading(folder / WEIGHTS) as path:
+        network.load_state_dict(safetensors.torch.load_file(path))
+    return network.eval()

@@ -1,0 +1,133 @@
+"""One label per word: parts of speech, and spans such as chunks or entities."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+
+from jmt.config.task import TaskSettings
+from jmt.corpus.gold import Gold, read_tags
+from jmt.corpus.sentence import NO_LABEL, Sentence
+from jmt.corpus.spans import OUTSIDE, find_spans, is_span_tagging, mark_spans
+from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, pad, pick, unpad
+from jmt.tasks.chains import Chain, marginals, repair_paths, span_constraints, viterbi
+from jmt.tasks.metrics import accuracy, span_scores
+
+
+class TaggingSettings(TaskSettings):
+    decoder: Literal["greedy", "constrained", "crf"] = "constrained"
+    """The best tag for each word; the best well-formed sequence; or a CRF's best sequence."""
+
+
+@dataclass
+class Tagging(Task[TaggingSettings]):
+    """Span tags are learned as IOBES and come out as IOB2, whatever the scheme of the data."""
+
+    marks_spans: bool
+
+    settings_type = TaggingSettings
+    head = "jmt.model.heads.tagging:TaggingHead"
+
+    @staticmethod
+    def read(name: str, settings: TaggingSettings, path: Path) -> Gold:
+        return read_tags(path, settings, name)
+
+    @staticmethod
+    def fault(name: str, example: Sentence) -> str | None:
+        if isinstance(example, Sentence) and len(example.tags.get(name, ())) == len(example.words):
+            return None
+        return f"expected a sentence with one tag per word in tags[{name!r}]"
+
+    @classmethod
+    def from_examples(
+        cls, name: str, settings: TaggingSettings, examples: Sequence[Sentence]
+    ) -> Self:
+        tags = {tag for sentence in examples for tag in sentence.tags[name]} - {NO_LABEL}
+        marks_spans = is_span_tagging(tags)
+        if marks_spans:
+            kinds = {tag[2:] for tag in tags - {OUTSIDE}}
+            tags = {OUTSIDE} | {f"{prefix}-{kind}" for kind in kinds for prefix in "BIES"}
+        return cls(name, settings, "word", sorted(tags), marks_spans)
+
+    def targets(self, examples: Sequence[Sentence]) -> Arrays:
+        return {"tags": pad(self._numbered(sentence.tags[self.name]) for sentence in examples)}
+
+    def decode(
+        self, outputs: Arrays, lengths: np.ndarray, examples: Sequence[Sentence], rescore: Rescore
+    ) -> None:
+        scores = outputs["scores"]
+        if self.settings.decoder == "crf":
+            learned = Chain(outputs["start"], outputs["transitions"], outputs["end"])
+            path = viterbi(scores, lengths, learned)
+            confidences = pick(marginals(scores, lengths, learned), path)
+        else:
+            constrained = self.marks_spans and self.settings.decoder == "constrained"
+            path = repair_paths(scores, lengths, self.rules) if constrained else scores.argmax(-1)
+            confidences = np.exp(pick(scores, path))
+        rows = zip(examples, self._named(path, lengths), unpad(confidences, lengths), strict=True)
+        for sentence, tags, row_confidences in rows:
+            sentence.tags[self.name] = tags
+            sentence.confidences[self.name] = row_confidences
+
+    def evaluate(self, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict[str, float]:
+        gold_tags = [sentence.tags[self.name] for sentence in gold]
+        predicted_tags = [sentence.tags[self.name] for sentence in predicted]
+        if self.marks_spans:
+            return span_scores(gold_tags, predicted_tags)
+        return accuracy(chain.from_iterable(gold_tags), chain.from_iterable(predicted_tags))
+
+    @property
+    def main_metric(self) -> str:
+        return "f1" if self.marks_spans else "accuracy"
+
+    def decisions(
+        self, gold: Sentence, predicted: Sentence
+    ) -> Iterator[tuple[str | None, str | None]]:
+        sides = zip(gold.tags[self.name], predicted.tags[self.name], strict=True)
+        if not self.marks_spans:
+            yield from (tags for tags in sides if tags[0] != NO_LABEL)
+            return
+        known = [(OUTSIDE, OUTSIDE) if tags[0] == NO_LABEL else tags for tags in sides]
+        wanted, found = (
+            {(start, end): label for label, start, end in find_spans(tags)}
+            for tags in zip(*known, strict=True)
+        )
+        yield from ((wanted.get(place), found.get(place)) for place in wanted | found)
+
+    @cached_property
+    def rules(self) -> Chain:
+        """Which tags may follow which."""
+        if self.marks_spans:
+            return span_constraints(self.labels)
+        free = np.zeros((len(self.labels), len(self.labels)), dtype=np.float32)
+        return Chain(free[0], free, free[0])
+
+    def _numbered(self, tags: list[str]) -> list[int]:
+        learned = tags
+        if self.marks_spans:
+            learned = mark_spans(find_spans(tags), len(tags), mark_ends=True)
+        return [
+            IGNORED if tag == NO_LABEL else self.numbers[label]
+            for tag, label in zip(tags, learned, strict=True)
+        ]
+
+    def _named(self, path: np.ndarray, lengths: np.ndarray) -> list[list[str]]:
+        """Turn (rows, words) of label numbers into the tags that users see."""
+        if not self.marks_spans:
+            return unpad(self.names[path], lengths)
+        previous = np.full_like(path, self.numbers[OUTSIDE])
+        previous[:, 1:] = path[:, :-1]
+        return unpad(self._iob2_names[previous, path], lengths)
+
+    @cached_property
+    def _iob2_names(self) -> np.ndarray:
+        """(labels, labels): the IOB2 name of a tag, given the tag before it."""
+        names = [
+            [mark_spans(find_spans((before, tag)), 2)[1] for tag in self.labels]
+            for before in self.labels
+        ]
+        return np.array(names, dtype=object)
