@@ -24,7 +24,7 @@ class Drawing(NamedTuple):
 def draw_tree(heads: Sequence[int]) -> Drawing:
     """Draw heads that count from 1. Lines cross where the tree is not projective."""
     dependents: list[list[int]] = [[] for _ in heads]
-    top_down = []
+    top_down: list[int] = []
     for word, head in enumerate(heads):
         (dependents[head - 1] if head > 0 else top_down).append(word)
     for word in top_down:

@@ -13,15 +13,15 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from jmt.reports.templating import colour, render
+from jmt.reports.text import pixel_width, shorten
 
 _BOX_WIDTH = 290
 _BOX_HEIGHT = 66
-_ROW_GAP = 26
-_LANE_GAP = 14
+_ROW_GAP = 22
+_LANE_GAP = 18
 _GUTTER = 22
 _PORT_GAP = 10
 _PADDING = 8
-_CHARACTER_WIDTH = 6.2
 _EMBEDDINGS_PER_LINE = 3
 _STATE_COLOUR = "#6e7781"
 
@@ -52,13 +52,21 @@ class Box:
     height: float = _BOX_HEIGHT
 
     @property
-    def characters(self) -> int:
-        """How much text fits on a line."""
-        return int((self.width - 20) / _CHARACTER_WIDTH)
+    def title(self) -> str:
+        return shorten(self.node.name, _characters(self.node.name, 15, self.width - 130))
 
     @property
     def lines(self) -> list[str]:
-        return textwrap.wrap(self.node.description, self.characters, max_lines=2, placeholder=" …")
+        text = self.node.description
+        characters = _characters(text, 12, self.width - 24)
+        return textwrap.wrap(text, characters, max_lines=2, placeholder=" …")
+
+
+class Wire(NamedTuple):
+    """A source's output on its way to all its distant readers."""
+
+    source: Box
+    readers: list[Box]
 
 
 @dataclass(eq=False)
@@ -69,12 +77,9 @@ class Row:
     tasks: list[Box] = field(default_factory=list)
     embeddings: list[Box] = field(default_factory=list)
 
-
-class Wire(NamedTuple):
-    """A source's output on its way to all its distant readers."""
-
-    source: Box
-    readers: list[Box]
+    def ports(self, wires: list[Wire]) -> int:
+        """How often the wires enter this row."""
+        return sum(box in wire.readers for wire in wires for box in (self.box, *self.tasks))
 
 
 class Arrow(NamedTuple):
@@ -90,8 +95,7 @@ def model_diagram(nodes: Sequence[Node]) -> str:
 
     left = _GUTTER + _LANE_GAP * len(states)
     task_left = left + _BOX_WIDTH + 2 * _GUTTER + _LANE_GAP * len(labels)
-    ports = [Counter(box for wire in wires for box in wire.readers) for wires in (states, labels)]
-    most_ports = max((ports[0] | ports[1]).values(), default=0)
+    most_ports = max((row.ports(wires) for row in rows for wires in (states, labels)), default=0)
     band = max(_BOX_HEIGHT, 30 + _PORT_GAP * most_ports)
     height = _place(rows, left, task_left, band)
 
@@ -188,15 +192,21 @@ def _task_arrow(layer: Box, task: Box) -> Arrow:
 
 def _route(wires: list[Wire], first_lane: float, lane_gap: float) -> Iterator[Arrow]:
     """Lead each wire out near the top of its source, and in near the foot of each reader."""
-    ports_taken: Counter[Box] = Counter()
+    ports_taken: Counter[float] = Counter()  # By height: a layer's ports face its task's.
     for index, (source, readers) in enumerate(reversed(wires)):
         lane = first_lane + index * lane_gap
         start = source.y + 12
         for reader in readers:
-            ports_taken[reader] += 1
-            end = reader.y + reader.height - _PORT_GAP * ports_taken[reader]
+            foot = reader.y + reader.height
+            ports_taken[foot] += 1
+            end = foot - _PORT_GAP * ports_taken[foot]
             points = [(_side(source, lane), start), (lane, start), (lane, end)]
             yield Arrow(source.colour, [*points, (_side(reader, lane), end)])
+
+
+def _characters(text: str, font_size: float, width: float) -> int:
+    """How many characters like those of ``text`` fit in a width."""
+    return max(int(width * len(text) / (pixel_width(text, font_size) or 1)), 2)
 
 
 def _side(box: Box, lane: float) -> float:

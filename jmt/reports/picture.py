@@ -5,7 +5,6 @@ Everything but the spans takes the colour of the text around it, so any backgrou
 
 import zlib
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from jmt.corpus.sentence import Sentence
@@ -19,6 +18,9 @@ _LABEL_SIZE = 12
 _WORD_GAP = 16
 _LEVEL_HEIGHT = 22
 _ROW_HEIGHT = 25
+_LABEL_REACH = 130
+"""How far a relation may stand from its arrow, so that scrolling keeps both in view."""
+
 _LEG_OFFSET = 8
 """How far from a word's middle its own arcs leave, clear of the arrow that comes in."""
 
@@ -71,7 +73,7 @@ def sentence_picture(sentence: Sentence) -> str:
     if arcs:
         widths = [max(width, 2 * _LEG_OFFSET + _WORD_GAP) for width in widths]
     middles = _middles(widths, margin, arcs, relations)
-    foot = _LEVEL_HEIGHT * max((arc.level for arc in arcs), default=0) + (20 if arcs else 0)
+    foot = _LEVEL_HEIGHT * max((arc.level for arc in arcs), default=0) + (16 if arcs else 0)
 
     def place(task: str, span: Span) -> Label:
         left = middles[span.start] - widths[span.start] / 2
@@ -137,7 +139,9 @@ def _middles(
 def _arrow(sentence: Sentence, arc: Arc, relation: str, middles: list[float], foot: float) -> Arrow:
     direction = (arc.dependent > arc.head) - (arc.dependent < arc.head)
     start = middles[arc.head] + direction * _LEG_OFFSET
-    label_x = fmean(start if word == arc.head else middles[word] for word in arc.clearing)
+    left, right = (start if word == arc.head else middles[word] for word in arc.clearing)
+    reach = min((right - left) / 2, _LABEL_REACH + _label_width(relation) / 2)
+    label_x = right - reach if direction > 0 else left + reach
     head = f"{sentence.words[arc.head]} → " if direction else ""
     confidences = [
         f"{name} {sentence.confidences[key][arc.dependent]:.1%}"

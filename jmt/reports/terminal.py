@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-
 from jmt.corpus.sentence import NO_HEAD, Example, Pair, Sentence
 from jmt.corpus.spans import Span
 from jmt.reports.box_tree import draw_tree
