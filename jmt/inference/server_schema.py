@@ -17,10 +17,12 @@ Text = Annotated[str, AfterValidator(_whole_characters)]
 
 
 class Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="allow", use_attribute_docstrings=True)
 
 
 class Request(Message):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
     tasks: list[Text] | None = None
     """The tasks to run; by default, all that apply. Fewer tasks run fewer layers."""
     vectors: bool = False

@@ -21,6 +21,7 @@ _ROW_GAP = 22
 _LANE_GAP = 18
 _GUTTER = 22
 _PORT_GAP = 10
+_TASK_ARROW_DEPTH = 24
 _PADDING = 8
 _EMBEDDINGS_PER_LINE = 3
 _STATE_COLOUR = "#6e7781"
@@ -96,7 +97,7 @@ def model_diagram(nodes: Sequence[Node]) -> str:
     left = _GUTTER + _LANE_GAP * len(states)
     task_left = left + _BOX_WIDTH + 2 * _GUTTER + _LANE_GAP * len(labels)
     most_ports = max((row.ports(wires) for row in rows for wires in (states, labels)), default=0)
-    band = max(_BOX_HEIGHT, 30 + _PORT_GAP * most_ports)
+    band = max(_BOX_HEIGHT, _TASK_ARROW_DEPTH + _PORT_GAP * (most_ports + 1))
     height = _place(rows, left, task_left, band)
 
     arrows = [
@@ -186,7 +187,7 @@ def _step_arrow(source: Box, reader: Box) -> Arrow:
 
 
 def _task_arrow(layer: Box, task: Box) -> Arrow:
-    y = task.y + 25
+    y = task.y + _TASK_ARROW_DEPTH
     return Arrow(layer.colour, [(layer.x + layer.width, y), (task.x, y)])
 
 
@@ -195,7 +196,7 @@ def _route(wires: list[Wire], first_lane: float, lane_gap: float) -> Iterator[Ar
     ports_taken: Counter[float] = Counter()  # By height: a layer's ports face its task's.
     for index, (source, readers) in enumerate(reversed(wires)):
         lane = first_lane + index * lane_gap
-        start = source.y + 12
+        start = source.y + _TASK_ARROW_DEPTH - _PORT_GAP
         for reader in readers:
             foot = reader.y + reader.height
             ports_taken[foot] += 1

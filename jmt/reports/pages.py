@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from markupsafe import Markup
-
 from jmt.corpus.sentence import Example, Pair
 from jmt.reports.picture import sentence_picture
 from jmt.reports.templating import render, templates
@@ -12,12 +10,13 @@ from jmt.reports.verdicts import verdicts
 
 def example_html(example: Example) -> str:
     """A fragment with its own styles, which touch nothing outside it."""
-    return Markup("<style>{}</style>\n{}").format(render("example.css"), example_figure(example))
+    return f"<style>{render('example.css')}</style>\n{example_figure(example)}"
 
 
 def examples_page(examples: Iterable[Example]) -> Iterator[str]:
     """One page in pieces. Each example is read only when its turn comes."""
-    return templates.get_template("examples.html").generate(figures=map(example_figure, examples))
+    page = templates.get_template("examples.html")
+    return map(str, page.generate(figures=map(example_figure, examples)))
 
 
 def example_figure(example: Example) -> str:

@@ -14,8 +14,8 @@ def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def render(template: str, /, **values: object) -> Markup:
-    return Markup(templates.get_template(template).render(values))
+def render(template: str, /, **values: object) -> str:
+    return templates.get_template(template).render(values)
 
 
 def _finalize(value: object) -> object:
