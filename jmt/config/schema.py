@@ -9,14 +9,16 @@ from jmt.config.section import Name, Section
 from jmt.config.training import Training
 
 
+def _default_embeddings() -> dict[str, Embedding]:
+    return {"words": Words(), "affixes": Affixes()}
+
+
 class Config(Section):
     name: Name = "model"
     note: str | None = None
     """A remark that is shown with the scores on this config's data."""
 
-    embeddings: dict[Name, Embedding] = Field(
-        default_factory=lambda: {"words": Words(), "affixes": Affixes()}, min_length=1
-    )
+    embeddings: dict[Name, Embedding] = Field(default_factory=_default_embeddings, min_length=1)
     encoder: Encoder = Field(default_factory=Encoder)
     """The defaults of every layer."""
     ladder: Ladder = Field(default_factory=Ladder)

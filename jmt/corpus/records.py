@@ -7,17 +7,15 @@ from jmt.corpus.sentence import MAX_WORDS, Example, Pair, Sentence
 from jmt.corpus.tokenizer import split_words
 from jmt.errors import UserError
 
-_LABELS = ("labels", "scores")
-
 
 def to_example(item: Any, place: str) -> Example:
     """Take a labelled ``Sentence`` or ``Pair``, or a dict with the keys of their JSON form."""
     if isinstance(item, Mapping) and "first" in item and "second" in item:
-        sides = (to_sentence(item[side], place) for side in ("first", "second"))
-        item = Pair(*sides, **{key: dict(item.get(key, {})) for key in _LABELS})  # type: ignore[call-arg]
+        first, second = (to_sentence(item[side], place) for side in ("first", "second"))
+        item = Pair(first, second, item.get("scores", {}), item.get("labels", {}))
     elif isinstance(item, Mapping) and ("words" in item or "text" in item):
         sentence = to_sentence(item.get("words", item.get("text")), place)
-        for key in {"tags", "heads", "relations", *_LABELS} & item.keys():
+        for key in {"tags", "heads", "relations", "labels", "scores"} & item.keys():
             setattr(sentence, key, item[key])
         item = sentence
     if not isinstance(item, Sentence | Pair):

@@ -52,7 +52,9 @@ class Featurizer:
 
     def _pack_rows(self, word: str) -> tuple[bytes, ...]:
         """A word's rows in each table, as bytes: those are the quickest to join into an array."""
-        return tuple(array("q", lexicon.rows(word)).tobytes() for lexicon in self._lexicons.values())
+        return tuple(
+            array("q", lexicon.rows(word)).tobytes() for lexicon in self._lexicons.values()
+        )
 
 
 def padded_size(example: Example) -> int:

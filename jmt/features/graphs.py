@@ -35,7 +35,7 @@ def split_output_name(name: str) -> tuple[str, str]:
 
 
 def cut_graph(whole: "ModelProto", request: Collection[str]) -> "ModelProto":
-    """Keep what some tasks need. ONNX Runtime runs all of a graph, whichever outputs it is asked."""
+    """Keep what some tasks need. ONNX Runtime runs all of a graph, whatever it is asked for."""
     outputs = [value for value in whole.graph.output if split_output_name(value.name)[0] in request]
     return prune(whole, outputs)
 

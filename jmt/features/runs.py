@@ -37,6 +37,11 @@ def read_record(folder: Path) -> dict[str, Any]:
         return json.loads(path.read_bytes())
 
 
+def read_summary(folder: Path) -> dict[str, Any]:
+    with reading(folder / SUMMARY) as path:
+        return json.loads(path.read_bytes())
+
+
 def newest_finished_run() -> Path:
     summaries = list(RUNS.glob(f"*/{SUMMARY}"))
     if not summaries:
@@ -58,7 +63,9 @@ def choose_folder(config: Config, out: Path | None, resume: bool) -> Path:
     if not resume:
         raise UserError(f"{folder}: it holds an unfinished run; add --resume, or change --out")
     if key := _first_difference(read_record(folder), record_of(config)):
-        raise UserError(f"{folder}: {key[1:]} is not as in this run; --resume needs the same config")
+        raise UserError(
+            f"{folder}: {key[1:]} is not as in this run; --resume needs the same config"
+        )
     return folder
 
 

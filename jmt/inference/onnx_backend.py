@@ -47,19 +47,7 @@ class OnnxBackend:
     def __init__(self, blueprint: Blueprint, folder: Path, workers: int) -> None:
         self.workers = workers
         self._blueprint = blueprint
-        self._files = {}
-        with reading(folder / GRAPHS) as path:
-            checksums = dict(json.loads(path.read_bytes()))
-        for name, checksum in checksums.items():
-            with reading(folder / name) as path:
-                self._files[name] = path.read_bytes()
-                if zlib.crc32(self._files[name]) != checksum:
-                    raise ValueError("its checksum differs")
-        self._tables = {}
-        with reading(folder / WEIGHTS) as path, safe_open(path, "numpy") as weights:
-            for name in table_names(blueprint):
-                table = weights.get_tensor(name)
-                self._tables[name] = table.astype(np.float32) if table.dtype.kind == "f" else table
+        self._files, self._tables = read_graphs(folder), read_tables(blueprint, folder)
         self._graph_of_file = cache(lambda name: Graph(self._files[name]))
         self._graph_of_request = lru_cache(8)(self._find_graph)
 
@@ -84,3 +72,25 @@ class OnnxBackend:
 
         whole = onnx.load_from_string(self._files[WHOLE_GRAPH])
         return Graph(cut_graph(whole, request).SerializeToString())
+
+
+def read_graphs(folder: Path) -> dict[str, bytes]:
+    """The contents of each ONNX file, checked now, since it is parsed only when first needed."""
+    with reading(folder / GRAPHS) as path:
+        checksums = dict(json.loads(path.read_bytes()))
+    files = {}
+    for name, checksum in checksums.items():
+        with reading(folder / Path(name).name) as path:
+            files[path.name] = path.read_bytes()
+            if zlib.crc32(files[path.name]) != checksum:
+                raise ValueError("its checksum differs")
+    return files
+
+
+def read_tables(blueprint: Blueprint, folder: Path) -> dict[str, np.ndarray]:
+    with reading(folder / WEIGHTS) as path, safe_open(path, "numpy") as weights:
+        tables = {name: weights.get_tensor(name) for name in table_names(blueprint)}
+    return {
+        name: table.astype(np.float32) if table.dtype == np.float16 else table
+        for name, table in tables.items()
+    }

@@ -57,7 +57,9 @@ class Pipeline:
         started: deque[tuple[list[ExampleType], list[Future[None]]]] = deque()
         try:
             for pool in pools:
-                jobs = [executor.submit(self._run_batch, batch, request) for batch in _batches(pool)]
+                jobs = [
+                    executor.submit(self._run_batch, batch, request) for batch in _batches(pool)
+                ]
                 started.append((pool, jobs))
                 if len(started) > 1:
                     yield from _finished(*started.popleft())

@@ -6,7 +6,6 @@ import math
 import random
 import warnings
 import zlib
-
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,14 @@ from torch import Tensor, nn
 from jmt.corpus.sentence import Example, Sentence
 from jmt.features.blueprint import VECTOR
 from jmt.features.folder import GRAPHS
-from jmt.features.graphs import SENTENCE_GRAPH, WHOLE_GRAPH, cut_graph, output_name, rescore_graph, table_names
+from jmt.features.graphs import (
+    SENTENCE_GRAPH,
+    WHOLE_GRAPH,
+    cut_graph,
+    output_name,
+    rescore_graph,
+    table_names,
+)
 from jmt.files import write_atomically
 from jmt.model.heads.base import Head, Tensors
 from jmt.model.network import Network

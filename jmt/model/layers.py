@@ -43,9 +43,7 @@ class ResidualLayer(nn.Module):
             )
         self.dropout = Dropout(dropouts[0], settings.dropout_mask)
         self.stack = nn.ModuleList(BiLSTM(width, settings.units) for _ in range(settings.depth))
-        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
-        for norm in self.norms:
-            nn.init.constant_(norm.weight, _STATE_SIZE)
+        self.norms = nn.ModuleList(_normalization(width) for _ in range(settings.depth))
 
     def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
         states = reduce(torch.add, inputs)
@@ -61,15 +59,18 @@ class ProjectionLayer(nn.Module):
         super().__init__()
         self.dropouts = nn.ModuleList(Dropout(rate, settings.dropout_mask) for rate in dropouts)
         self.linear = nn.Linear(sum(widths), 2 * settings.units)
-        self.norm = nn.LayerNorm(2 * settings.units)
-        nn.init.constant_(self.norm.weight, _STATE_SIZE)
+        self.norm = _normalization(2 * settings.units)
 
     def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
         dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
         return self.norm(self.linear(torch.cat(dropped, dim=-1)))
 
 
-_STATE_SIZE = 0.3
-"""Normalized states start as large as an LSTM's outputs, so that neither drowns the other."""
+def _normalization(width: int) -> nn.LayerNorm:
+    """Normalized states start as large as an LSTM's outputs, so that neither drowns the other."""
+    norm = nn.LayerNorm(width)
+    nn.init.constant_(norm.weight, 0.3)
+    return norm
+
 
 LAYER_TYPES = {"lstm": LSTMLayer, "residual": ResidualLayer, "projection": ProjectionLayer}

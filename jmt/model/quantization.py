@@ -116,15 +116,15 @@ def _write_lstm(writer: _Writer, node: NodeProto, bound: float) -> None:
     zeros = np.zeros(input_scales.shape, np.int8)
 
     ends = [-bound, bound]
-    pinned = writer.add("Pad", node.input[0], np.int64([0, 0, 0, 0, 0, 2]))
-    pinned = writer.add("Max", pinned, np.float32([-bound] * width + ends))
-    pinned = writer.add("Min", pinned, np.float32([bound] * width + ends))
+    pinned = writer.add("Pad", node.input[0], [0, 0, 0, 0, 0, 2])
+    pinned = writer.add("Max", pinned, np.array([-bound] * width + ends, np.float32))
+    pinned = writer.add("Min", pinned, np.array([bound] * width + ends, np.float32))
     operands = (pinned, inputs, states, biases.reshape(1, -1), "", "", "", "")
     scales = (input_scales, zeros, state_scales, zeros)
     result = writer.add(
         "DynamicQuantizeLSTM", *operands, *scales, hidden_size=units + 2, domain=_RUNTIME
     )
-    writer.add("Slice", result, np.int64([0]), np.int64([units]), np.int64([3]), output=node.output[0])
+    writer.add("Slice", result, [0], [units], [3], output=node.output[0])
 
 
 def _round_columns(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

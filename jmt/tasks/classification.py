@@ -45,7 +45,7 @@ class Classification(Task[ClassificationSettings]):
 
     def targets(self, examples: Sequence[Example]) -> Arrays:
         gold = np.array([self.numbers[example.labels[self.name]] for example in examples])
-        return {"distribution": np.float32(gold[:, None] == np.arange(len(self.labels)))}
+        return {"distribution": (gold[:, None] == np.arange(len(self.labels))).astype(np.float32)}
 
     def decode(
         self, outputs: Arrays, lengths: np.ndarray, examples: Sequence[Example], rescore: Rescore

@@ -95,7 +95,9 @@ def _words(example: Example) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(sentence.words) for sentence in example.sentences)
 
 
-def _from_memory(name: str, settings: TaskSettings, items: Sequence[Any], key: str) -> list[Example]:
+def _from_memory(
+    name: str, settings: TaskSettings, items: Sequence[Any], key: str
+) -> list[Example]:
     examples = [to_example(item, f"{key}[{index}]") for index, item in enumerate(items)]
     for index, example in enumerate(examples):
         if fault := TASK_TYPES[settings.type].fault(name, example):

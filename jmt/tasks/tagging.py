@@ -10,6 +10,7 @@ from typing import Literal, Self
 import numpy as np
 
 from jmt.config.task import TaskSettings
+from jmt.corpus.conllu import COLUMNS
 from jmt.corpus.gold import Gold, read_tags
 from jmt.corpus.sentence import NO_LABEL, Sentence
 from jmt.corpus.spans import OUTSIDE, find_spans, is_span_tagging, mark_spans
@@ -97,6 +98,16 @@ class Tagging(Task[TaggingSettings]):
             for tags in zip(*known, strict=True)
         )
         yield from ((wanted.get(place), found.get(place)) for place in wanted | found)
+
+    @property
+    def conllu_column(self) -> str | None:
+        """The column of CoNLL-U that these tags were learned from, or that their name suggests."""
+        column = self.settings.column
+        if self.settings.format != "conllu":
+            return {"upos": "upos", "pos": "xpos", "xpos": "xpos"}.get(self.name)
+        if isinstance(column, int):
+            return dict(enumerate(COLUMNS, 1)).get(column)
+        return (column or "upos").lower()
 
     @cached_property
     def rules(self) -> Chain:

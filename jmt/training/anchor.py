@@ -58,7 +58,7 @@ class TableAnchor:
     factors. So it can wait until it is next read, and then catch up in one move.
     """
 
-    def __init__(self, table: nn.Parameter, strength: float) -> None:
+    def __init__(self, table: Tensor, strength: float) -> None:
         self.table, self.strength = table.detach(), strength
         self.snapshot = torch.empty_like(self.table)  # A row is copied when it is first read.
         self.touched = torch.zeros(len(table), dtype=torch.bool, device=table.device)

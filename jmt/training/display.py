@@ -24,12 +24,16 @@ class Display:
         with Progress(
             *columns, "left", console=self._console, transient=True, disable=is_hidden
         ) as bars:
-            run_bar = bars.add_task(f"{self._epochs} epochs", total=self._epochs, completed=epoch - 1)
+            run_bar = bars.add_task(
+                f"{self._epochs} epochs", total=self._epochs, completed=epoch - 1
+            )
             epoch_bar = bars.add_task("", total=1)
 
             def report(task: str, share_done: float) -> None:
                 bars.update(run_bar, completed=epoch - 1 + share_done)
-                bars.update(epoch_bar, completed=share_done, description=f"epoch {epoch}: {task:12}")
+                bars.update(
+                    epoch_bar, completed=share_done, description=f"epoch {epoch}: {task:12}"
+                )
 
             yield report
 

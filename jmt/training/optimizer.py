@@ -25,7 +25,9 @@ class Optimizer:
                 else:
                     decay = decays.get(part.kind, 0.0) if parameter.dim() > 1 else 0.0
                     by_decay.setdefault(decay, []).append(parameter)
-        groups = [{"params": group, "weight_decay": decay} for decay, group in by_decay.items()]
+        groups: list[dict[str, Any]] = [
+            {"params": group, "weight_decay": decay} for decay, group in by_decay.items()
+        ]
 
         self._optimizers: list[torch.optim.Optimizer]
         if training.optimizer == "sgd":
@@ -46,7 +48,7 @@ class Optimizer:
 
     def state_dict(self) -> dict[str, Tensor]:
         """The moments and step counts, as ``<parameter's name>:<key>``."""
-        names = {parameter: name for name, parameter in self._parameters.items()}
+        names: dict[Tensor, str] = {parameter: name for name, parameter in self._parameters.items()}
         return {
             f"{names[parameter]}:{key}": torch.as_tensor(value)
             for optimizer in self._optimizers

@@ -20,8 +20,8 @@ from jmt.features.topology import Part
 from jmt.features.wiring import wire
 from jmt.model.embeddings import FrozenEmbedding
 from jmt.model.network import Network
-from jmt.tasks.registry import TASK_TYPES, task_settings
 from jmt.tasks.data import Splits, count_overlaps, find_source, read_splits
+from jmt.tasks.registry import TASK_TYPES, task_settings
 
 logger = logging.getLogger(__name__)
 

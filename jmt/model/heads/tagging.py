@@ -49,7 +49,9 @@ class CRF(nn.Module):
             self.register_buffer(f"{name}_rules", torch.tensor(values), persistent=False)
 
     def forward(self) -> Tensors:
-        return {name: getattr(self, name) + getattr(self, f"{name}_rules") for name in Chain._fields}
+        return {
+            name: getattr(self, name) + getattr(self, f"{name}_rules") for name in Chain._fields
+        }
 
 
 def log_partition(scores: Tensor, mask: Tensor, chain: Tensors) -> Tensor:

@@ -1,0 +1,5 @@
+"""``python -m jmt``."""
+
+from jmt.cli.main import main
+
+main()

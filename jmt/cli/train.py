@@ -1,0 +1,88 @@
+"""``jmt train``."""
+
+import logging
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    config: Annotated[
+        str | None,
+        Argument(
+            metavar="[CONFIG]",
+            help="A YAML file, or a bundled name such as sample, english or paper. By default "
+            "english if its corpora are on disk, and otherwise sample.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The run's folder. By default runs/<config name>.")
+    ] = None,
+    overrides: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Carry on an interrupted run of the same command.")
+    ] = False,
+    device: Annotated[
+        str | None, Option(metavar="D", help="Such as cpu or cuda. By default a GPU if any.")
+    ] = None,
+) -> None:
+    """Train a model, and download the corpora that a named config lacks."""
+    from jmt.config.loading import load_config
+
+    settings = load_config(config or _default_config(), overrides or ())
+
+    from jmt.training.run import train_into_folder
+
+    try:
+        folder = train_into_folder(settings, out, resume, device)
+    except KeyboardInterrupt:
+        logger.info("Interrupted. To carry on, repeat the command with --resume.")
+        raise
+    _show_result(folder)
+
+
+def _default_config() -> str:
+    from jmt.config.loading import load_config
+    from jmt.corpus.catalogue import find_corpus
+
+    corpora = [find_corpus(task["corpus"]) for task in load_config("english").tasks.values()]
+    if all(corpus.on_disk for corpus in corpora):
+        logger.info(
+            "Training english: its corpora are on disk. For a quick try: %s", _hint("train sample")
+        )
+        return "english"
+    logger.info(
+        "Training sample, on the bundled data. For real corpora: %s", _hint("train english")
+    )
+    return "sample"
+
+
+def _show_result(folder: Path) -> None:
+    from rich.console import Console
+
+    from jmt.features.runs import read_summary
+    from jmt.reports.scores import scores_table
+
+    summary = read_summary(folder)
+    title = f"Dev scores of epoch {summary['best_epoch']}, the best"
+    Console().print(scores_table(summary["dev"], title))
+    if summary["note"]:
+        print(summary["note"])
+    model = f"--model {shlex.quote(str(folder))}"
+    logger.info("\nThe model is in %s, with its curves in report.html. Next, try:", folder)
+    logger.info("  %s", _hint(f"predict {model} --text 'Two dogs chase a red ball.'"))
+    logger.info("  %s", _hint(f"evaluate {model}"))
+    logger.info("  %s", _hint(f"serve {model}"))
+
+
+def _hint(arguments: str) -> str:
+    """A command as this user would type it: run.sh says so when it is the way in."""
+    return f"{os.environ.get('JMT_COMMAND', 'jmt')} {arguments}"
