@@ -1,0 +1,15 @@
+embeddings:
+  words:   {type: words, width: 64, min_count: 2}
+  affixes: {type: affixes, width: 64}
+  pieces:  {type: pieces, source: sentence-transformers/all-MiniLM-L6-v2, width: 256}
+
+tasks:
+  upos:        {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.5}
+  pos:         {type: tagging, corpus: ud-english-ewt, column: xpos, passes: 0.5}
+  chunk:       {type: tagging, corpus: conll2000, holdout: 0.06}
+  dependency:  {type: dependency, corpus: ud-english-ewt}
+  relatedness: {type: similarity, corpus: sick, score_range: [1, 5], passes: 0.5}
+  entailment:  {type: classification, corpus: sick, passes: 0.5}
+
+training:
+  patience: null
