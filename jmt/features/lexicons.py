@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, Protocol, Self
 
 from tokenizers import Tokenizer
@@ -51,11 +52,17 @@ def affixes_and_shape(word: str, settings: Affixes) -> list[str]:
     return [
         *["<" + lowered[:size] for size in settings.prefixes],
         *[">" + lowered[-size:] for size in settings.suffixes],
-        "=" + _LONG_RUN.sub(r"\1\1", word.translate(_SHAPES)),
+        _shape(word.translate(_CLASSES)),
     ]
 
 
-class _Shapes(dict[int, str]):
+@lru_cache(1024)
+def _shape(classes: str) -> str:
+    """Cut each run of one class of characters to two."""
+    return "=" + re.sub(r"(.)\1\1+", r"\1\1", classes)
+
+
+class _CharacterClasses(dict[int, str]):
     """A translation table from characters to their classes, filled as they are met."""
 
     def __missing__(self, code: int) -> str:
@@ -69,8 +76,7 @@ class _Shapes(dict[int, str]):
         return self[code]
 
 
-_SHAPES = _Shapes()
-_LONG_RUN = re.compile(r"(.)\1\1+")
+_CLASSES = _CharacterClasses()
 _UNITS: dict[str, Callable[[str, Any], list[str]]] = {
     "words": whole_word,
     "ngrams": character_ngrams,

@@ -32,7 +32,12 @@ class Graph:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each shape of batch.
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(serialized, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            serialized,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # Fused, it is five times slower.
+        )
         self._inputs = [value.name for value in self._session.get_inputs()]
         self._outputs = [value.name for value in self._session.get_outputs()]
 

@@ -23,6 +23,7 @@ from jmt.features.graphs import (
     WHOLE_GRAPH,
     cut_graph,
     output_name,
+    prune,
     rescore_graph,
     table_names,
 )
@@ -124,7 +125,17 @@ def _trace(
             opset_version=_OPSET,
             dynamo=False,
         )
-    return onnx.load_from_string(file.getvalue())
+    return _with_lengths(onnx.load_from_string(file.getvalue()))
+
+
+def _with_lengths(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Tell each LSTM where its rows end, and let it start from its default state of zeros."""
+    cast = onnx.helper.make_node("Cast", ["lengths"], ["lengths32"], to=onnx.TensorProto.INT32)
+    model.graph.node.insert(0, cast)
+    for node in model.graph.node:
+        if node.op_type == "LSTM":
+            node.input[4:] = cast.output
+    return prune(model, model.graph.output)
 
 
 def _add_rows(graph: Any, sums: Any, axis: Any, owners: Any, rows: Any, scale: Any) -> Any:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from jmt.config.network import Layer
 from jmt.errors import UserError
 from jmt.model.dropout import Dropout
-from jmt.model.recurrence import BiLSTM, Padding
+from jmt.model.recurrence import BiLSTM
 
 
 class LSTMLayer(nn.Module):
@@ -22,11 +22,11 @@ class LSTMLayer(nn.Module):
         input_widths = [sum(widths), *[2 * settings.units] * (settings.depth - 1)]
         self.stack = nn.ModuleList(BiLSTM(width, settings.units) for width in input_widths)
 
-    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+    def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
         dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
         states = torch.cat(dropped, dim=-1)
         for depth, lstm in enumerate(self.stack):
-            states = lstm(self.vertical_dropout(states) if depth else states, padding)
+            states = lstm(self.vertical_dropout(states) if depth else states, lengths)
         return states
 
 
@@ -45,10 +45,10 @@ class ResidualLayer(nn.Module):
         self.stack = nn.ModuleList(BiLSTM(width, settings.units) for _ in range(settings.depth))
         self.norms = nn.ModuleList(_normalization(width) for _ in range(settings.depth))
 
-    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+    def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
         states = reduce(torch.add, inputs)
         for lstm, norm in zip(self.stack, self.norms, strict=True):
-            states = norm(states + lstm(self.dropout(states), padding))
+            states = norm(states + lstm(self.dropout(states), lengths))
         return states
 
 
@@ -61,7 +61,7 @@ class ProjectionLayer(nn.Module):
         self.linear = nn.Linear(sum(widths), 2 * settings.units)
         self.norm = _normalization(2 * settings.units)
 
-    def forward(self, inputs: Sequence[Tensor], padding: Padding) -> Tensor:
+    def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
         dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
         return self.norm(self.linear(torch.cat(dropped, dim=-1)))
 

@@ -15,7 +15,6 @@ from jmt.model.embeddings import build_embedding
 from jmt.model.heads.base import Head, HeadInputs, HeadSizes, Tensors
 from jmt.model.heads.pooling import max_pool
 from jmt.model.layers import LAYER_TYPES
-from jmt.model.recurrence import Padding
 
 
 class Network(nn.Module):
@@ -31,7 +30,7 @@ class Network(nn.Module):
 
     def forward(self, batch: Tensors, request: Collection[str]) -> dict[str, Tensors]:
         """Run what the requested tasks need, each part once, and return their heads' outputs."""
-        padding = Padding.from_lengths(batch["lengths"], batch["words"].shape[1])
+        mask = _mask(batch)
         values: dict[Part, Tensor] = {}
         outputs: dict[str, Tensors] = {}
         for part in self.blueprint.plan(request):
@@ -44,24 +43,23 @@ class Network(nn.Module):
                     values[part] = module(*arrays, batch["words"])
                 case "layers":
                     summed_labels = [reduce(torch.add, labels)] if labels else []
-                    values[part] = module(sources + summed_labels, padding)
+                    values[part] = module(sources + summed_labels, batch["lengths"])
                 case "heads":
                     embedded = [values[source] for source in self._embeddings_below(part)]
                     outputs[part.name] = module(
-                        HeadInputs(sources[0], padding.mask, embedded, labels)
+                        HeadInputs(sources[0], mask, embedded, labels)
                     )
                     values[part] = outputs[part.name]["scores"]
                 case "labels":
                     values[part] = module(sources[0].exp())
         if VECTOR in request:
-            pooled = max_pool(values[self.blueprint.vector_layer], padding.mask)
+            pooled = max_pool(values[self.blueprint.vector_layer], mask)
             outputs[VECTOR] = {"vectors": pooled}
         return {name: outputs[name] for name in request}
 
     def loss(self, batch: Tensors, task: str, targets: Tensors) -> Tensor:
         """A task's loss, summed over the batch."""
-        mask = Padding.from_lengths(batch["lengths"], batch["words"].shape[1]).mask
-        return self.head(task).loss(self(batch, [task])[task], mask, targets)
+        return self.head(task).loss(self(batch, [task])[task], _mask(batch), targets)
 
     def module(self, part: Part) -> nn.Module:
         return self._modules[str(part)]  # type: ignore[return-value]
@@ -131,3 +129,9 @@ class Network(nn.Module):
             return LAYER_TYPES[settings.type](settings, widths, dropouts)
         except UserError as error:
             raise UserError(f"layers.{part.name}: {error}") from None
+
+
+def _mask(batch: Tensors) -> Tensor:
+    """(rows, words), true at words and false at padding."""
+    lengths = batch["lengths"]
+    return torch.arange(batch["words"].shape[1], device=lengths.device) < lengths[:, None]

@@ -100,34 +100,36 @@ def _write_product(writer: _Writer, node: NodeProto, bound: float) -> None:
 
 
 def _write_lstm(writer: _Writer, node: NodeProto, bound: float) -> None:
-    """A one-way LSTM from a zero state. ONNX orders the gates input, output, forget, candidate."""
-    input_weights, state_weights, biases = (writer.weights[name][0] for name in node.input[1:4])
-    width, units = input_weights.shape[1], state_weights.shape[1]
+    """A BiLSTM from a zero state. ONNX orders the gates input, output, forget, candidate."""
+    input_weights, state_weights, biases = (writer.weights[name] for name in node.input[1:4])
+    units = state_weights.shape[-1]
 
     def widened(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        padded = np.pad(weights.reshape(4, units, -1), [(0, 0), (0, 2), (0, 2)])
-        rounded, scales = _round_columns(padded.reshape(4 * (units + 2), -1).T)
-        return rounded[None], scales[None]
+        padded = np.pad(weights.reshape(2, 4, units, -1), [(0, 0), (0, 0), (0, 2), (0, 2)])
+        return _round_columns(padded.reshape(2, 4 * (units + 2), -1).transpose(0, 2, 1))
 
     (inputs, input_scales), (states, state_scales) = widened(input_weights), widened(state_weights)
-    biases = np.pad(biases.reshape(2, 4, units), [(0, 0), (0, 0), (0, 2)])
-    biases[0, :, units:] = _OPEN
-    biases[0, 3, -1] = -_OPEN
+    biases = np.pad(biases.reshape(2, 8, units), [(0, 0), (0, 0), (0, 2)])
+    biases[:, :4, units:] = _OPEN
+    biases[:, 3, -1] = -_OPEN
     zeros = np.zeros(input_scales.shape, np.int8)
 
-    ends = [-bound, bound]
-    pinned = writer.add("Pad", node.input[0], [0, 0, 0, 0, 0, 2])
-    pinned = writer.add("Max", pinned, np.array([-bound] * width + ends, np.float32))
-    pinned = writer.add("Min", pinned, np.array([bound] * width + ends, np.float32))
-    operands = (pinned, inputs, states, biases.reshape(1, -1), "", "", "", "")
-    scales = (input_scales, zeros, state_scales, zeros)
+    ends = np.array([-bound, bound], np.float32)
+    shape = writer.add("Concat", writer.add("Shape", node.input[0], end=2), [2], axis=0)
+    clipped = writer.add("Clip", node.input[0], *ends)
+    pinned = writer.add("Concat", clipped, writer.add("Expand", ends, shape), axis=2)
+    operands = (pinned, inputs, states, biases.reshape(2, -1), node.input[4], "", "", "")
     result = writer.add(
-        "DynamicQuantizeLSTM", *operands, *scales, hidden_size=units + 2, domain=_RUNTIME
+        "DynamicQuantizeLSTM",
+        *(*operands, input_scales, zeros, state_scales, zeros),
+        direction="bidirectional",
+        hidden_size=units + 2,
+        domain=_RUNTIME,
     )
     writer.add("Slice", result, [0], [units], [3], output=node.output[0])
 
 
 def _round_columns(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(inputs, outputs) weights as integers, and the (outputs,) scales that restore them."""
-    scales = np.maximum(abs(weights).max(axis=0), 1e-12) / _LARGEST_WEIGHT
-    return np.round(weights / scales).astype(np.int8), scales.astype(np.float32)
+    """(..., inputs, outputs) weights as integers, and the (..., outputs) scales to restore them."""
+    scales = np.maximum(abs(weights).max(axis=-2), 1e-12) / _LARGEST_WEIGHT
+    return np.round(weights / scales[..., None, :]).astype(np.int8), scales.astype(np.float32)

@@ -1,66 +1,68 @@
 """A bidirectional LSTM over padded rows, on which the padding has no effect."""
 
 import math
-from typing import NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-
-
-class Padding(NamedTuple):
-    """Where a batch's words are.
-
-    Attributes:
-        mask: (rows, words), true at words and false at padding.
-        backwards: (words, rows), the places in a flattened (rows, words) array at which to read
-            each row from its last word to its first, and then its padding.
-        restored: (rows, words), the places in a flattened (words, rows) array that undo this.
-    """
-
-    mask: Tensor
-    backwards: Tensor
-    restored: Tensor
-
-    @classmethod
-    def from_lengths(cls, lengths: Tensor, words: int) -> "Padding":
-        places = torch.arange(words, device=lengths.device)
-        rows = torch.arange(lengths.shape[0], device=lengths.device)[:, None]
-        mask = places < lengths[:, None]
-        mirrored = torch.where(mask, lengths[:, None] - 1 - places, places)
-        return cls(mask, (rows * words + mirrored).T, mirrored * lengths.shape[0] + rows)
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
 class BiLSTM(nn.Module):
-    """Two one-way LSTMs. Packed sequences would do, but keep torch from its fused CPU kernels."""
+    """Starts with Glorot's range for each gate, and biases of 0 but for the forget gate's 1."""
 
     def __init__(self, input_width: int, units: int) -> None:
         super().__init__()
-        self.forwards = _initialized(nn.LSTM(input_width, units))
-        self.backwards = _initialized(nn.LSTM(input_width, units))
+        self.lstm = nn.LSTM(input_width, units, bidirectional=True)
+        bound = math.sqrt(6 / (input_width + 2 * units))
+        for name, parameter in self.lstm.named_parameters():
+            if name.startswith("weight"):
+                nn.init.uniform_(parameter, -bound, bound)
+            else:
+                nn.init.zeros_(parameter)
+            if name.startswith("bias_hh"):
+                nn.init.ones_(parameter[units : 2 * units])
 
-    def forward(self, inputs: Tensor, padding: Padding) -> Tensor:
-        """(rows, words, input width) to (rows, words, 2 × units)."""
-        ahead, _ = self.forwards(inputs.transpose(0, 1))
-        behind, _ = self.backwards(_take(inputs, padding.backwards, self.backwards.input_size))
-        behind = _take(behind, padding.restored, self.backwards.hidden_size)
-        return torch.cat([ahead.transpose(0, 1), behind], dim=-1)
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """(rows, words, input width) and (rows,) to (rows, words, 2 × units)."""
+        if torch.onnx.is_in_onnx_export():  # The exporter hands the operator the lengths.
+            return self.lstm(inputs.transpose(0, 1))[0].transpose(0, 1)
+        if inputs.is_cpu:
+            return self._run_padded(inputs, lengths)
+        packed = pack_padded_sequence(inputs, lengths.cpu(), batch_first=True, enforce_sorted=False)
+        return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
+
+    def _run_padded(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        """Twice as fast on a CPU, whose fused kernels take no packed sequences.
+
+        The backward direction reads each row mirrored, so that its padding too comes last.
+        """
+        rows, words, _ = inputs.shape
+        row, place = torch.arange(rows)[:, None], torch.arange(words)
+        mirrored = torch.where(place < lengths[:, None], lengths[:, None] - 1 - place, place)
+        ahead = self._run_direction(0, inputs.transpose(0, 1))
+        behind = self._run_direction(1, _take(inputs, (row * words + mirrored).T))
+        return torch.cat([ahead.transpose(0, 1), _take(behind, mirrored * rows + row)], dim=-1)
+
+    def _run_direction(self, direction: int, inputs: Tensor) -> Tensor:
+        """(words, rows, input width) to (words, rows, units)."""
+        zeros = inputs.new_zeros(1, inputs.shape[1], self.lstm.hidden_size)
+        weights: Any = self.lstm.all_weights[direction]
+        states, _, _ = torch.lstm(
+            inputs,
+            [zeros, zeros],
+            weights,
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=self.training,
+            bidirectional=False,
+            batch_first=False,
+        )
+        return states
 
 
-def _take(states: Tensor, places: Tensor, width: int) -> Tensor:
-    return functional.embedding(places, states.reshape(-1, width))
-
-
-@torch.no_grad()
-def _initialized(lstm: nn.LSTM) -> nn.LSTM:
-    """Glorot's range for each gate, and biases of 0 but for the forget gate's 1."""
-    units = lstm.hidden_size
-    bound = math.sqrt(6 / (lstm.input_size + 2 * units))
-    for name, parameter in lstm.named_parameters():
-        if name.startswith("weight"):
-            parameter.uniform_(-bound, bound)
-        else:
-            parameter.zero_()
-        if name.startswith("bias_hh"):
-            parameter[units : 2 * units] = 1
-    return lstm
+def _take(states: Tensor, places: Tensor) -> Tensor:
+    """Pick vectors by their places in the flattened first two axes."""
+    return functional.embedding(places, states.flatten(0, 1))
