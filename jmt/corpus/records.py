@@ -20,6 +20,9 @@ def to_example(item: Any, place: str) -> Example:
         item = sentence
     if not isinstance(item, Sentence | Pair):
         raise UserError(f"{place}: expected a Sentence, a Pair, or a dict with their keys")
+    for key in ("tags", "labels", "scores"):
+        if not isinstance(getattr(item, key, {}), Mapping):
+            raise UserError(f"{place}: {key} must be a dict with an entry for each task")
     if not all(to_sentence(sentence, place).words for sentence in item.sentences):
         raise UserError(f"{place}: a sentence has no words")
     return item

@@ -42,6 +42,15 @@ class Topology:
             cycle = [part for part in error.args[1] if part.kind != "labels"]
             keys = [f"{'tasks' if kind == 'heads' else kind}.{name}" for kind, name in cycle]
             raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
+        used = self.below(tasks)
+        for part in self.inputs:
+            if part.kind in ("embeddings", "layers") and part not in used:
+                raise UserError(f"{part.kind}.{part.name}: no task depends on it")
+
+    def depth(self, task: str) -> int:
+        """How many BiLSTMs a task uses."""
+        layers = [self._layers[part.name] for part in self.below([task]) if part.kind == "layers"]
+        return sum(layer.depth for layer in layers if layer.type != "projection")
 
     def needed(self, parts: Iterable[Part]) -> list[Part]:
         """The given parts and all that they depend on, each once and after its inputs."""

@@ -1,5 +1,7 @@
 """Where torch computes, and in what precision."""
 
+import os
+
 import torch
 
 from jmt.errors import UserError
@@ -14,6 +16,16 @@ def choose_device(name: str | None) -> torch.device:
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).partition("\n")[0]
         raise UserError(f"--device {name}: torch cannot use it here ({cause:.200})") from None
+
+
+def keep_cpu_kernels() -> None:
+    """Have torch keep the kernels it compiles for each shape of batch, if it has not begun yet.
+
+    An epoch needs several thousand. With room for the usual 1,024, it spends a fifth of its time
+    compiling them again.
+    """
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, "16000")
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

@@ -7,7 +7,11 @@ from torch import Tensor, nn
 
 
 class Dropout(nn.Module):
-    """Draws a mask for each word, or one for each sentence, which is much cheaper on a CPU."""
+    """Draws a mask for each word, or one for each sentence, which is much cheaper on a CPU.
+
+    A sentence's mask serves two rows, so that the sides of a pair lose the same features. With
+    separate masks they would seem less alike in training than they do in prediction.
+    """
 
     def __init__(self, probability: float, mask: Literal["word", "sentence"]) -> None:
         super().__init__()
@@ -17,7 +21,10 @@ class Dropout(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         if not self.training or self.probability == 0:
             return states
-        is_shared = self.mask == "sentence" and states.dim() == 3
-        shape = (states.shape[0], 1, states.shape[2]) if is_shared else states.shape
-        kept = torch.rand(shape, device=states.device) >= self.probability
-        return states * (kept / (1 - self.probability)).to(states.dtype)
+        if self.mask == "sentence" and states.dim() == 3:
+            rows, _, width = states.shape
+            draws = torch.rand(rows, 1, width, device=states.device)
+            draws[1::2] = draws[: rows - 1 : 2]
+        else:
+            draws = torch.rand(states.shape, device=states.device)
+        return states * ((draws >= self.probability) / (1 - self.probability)).to(states.dtype)

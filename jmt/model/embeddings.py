@@ -8,6 +8,8 @@ from torch.nn import functional
 from jmt.config.network import Embedding, Pieces, Words
 from jmt.features.lexicons import UNKNOWN, Lexicon, Vocabulary
 
+_PRETRAINED_SIZE = 0.3
+
 
 class TableEmbedding(nn.Module):
     table: Tensor
@@ -64,8 +66,8 @@ class FrozenEmbedding(TableEmbedding):
         self.register_buffer("scales", torch.ones(width))
 
     def fill(self, vectors: np.ndarray) -> None:
-        """Store (size, width) vectors, scaled to a standard deviation of 1."""
-        standardized = torch.from_numpy(vectors / vectors.std())
+        """Store (size, width) vectors, scaled to the size that learned vectors grow to."""
+        standardized = torch.from_numpy(vectors / vectors.std() * _PRETRAINED_SIZE)
         self.scales.copy_(standardized.abs().amax(dim=0).clamp(min=1e-6) / 127)
         self.table.copy_((standardized / self.scales).round())
 

@@ -125,7 +125,12 @@ def _trace(
             opset_version=_OPSET,
             dynamo=False,
         )
-    return _with_lengths(onnx.load_from_string(file.getvalue()))
+    model = onnx.load_from_string(file.getvalue())
+    for value, name in zip(model.graph.output, outputs, strict=True):
+        if value.name != name:  # An output that is a constant loses its name.
+            model.graph.node.append(onnx.helper.make_node("Identity", [value.name], [name]))
+            value.name = name
+    return _with_lengths(model)
 
 
 def _with_lengths(model: onnx.ModelProto) -> onnx.ModelProto:

@@ -46,9 +46,7 @@ class Network(nn.Module):
                     values[part] = module(sources + summed_labels, batch["lengths"])
                 case "heads":
                     embedded = [values[source] for source in self._embeddings_below(part)]
-                    outputs[part.name] = module(
-                        HeadInputs(sources[0], mask, embedded, labels)
-                    )
+                    outputs[part.name] = module(HeadInputs(sources[0], mask, embedded, labels))
                     values[part] = outputs[part.name]["scores"]
                 case "labels":
                     values[part] = module(sources[0].exp())
@@ -103,7 +101,7 @@ class Network(nn.Module):
             return table
         sizes = HeadSizes(
             self._widths[layer],
-            len(self._embeddings_below(part)),
+            [self._widths[source] for source in self._embeddings_below(part)],
             [self._widths[source] for source in self._label_sources(part)],
             blueprint.layers[layer.name].dropout_mask,
         )

@@ -35,13 +35,16 @@ def quantize(model: onnx.ModelProto, calibration: Mapping[str, np.ndarray]) -> N
     nodes = list(graph.node)
     costly = [node for node in nodes if _is_costly(node, writer.weights)]
     bounds = _measure(model, sorted({node.input[0] for node in costly}), calibration)
+    biases = _find_biases(nodes)
     for node in nodes:
+        if node.output[0] in writer.written:
+            continue
         if not _is_costly(node, writer.weights):
             writer.nodes.append(node)
         elif node.op_type == "LSTM":
             _write_lstm(writer, node, bounds[node.input[0]])
         else:
-            _write_product(writer, node, bounds[node.input[0]])
+            _write_product(writer, node, bounds[node.input[0]], biases.get(node.output[0]))
     del graph.node[:]
     graph.node.extend(writer.nodes)
     model.opset_import.append(helper.make_opsetid(_RUNTIME, 1))
@@ -50,6 +53,15 @@ def quantize(model: onnx.ModelProto, calibration: Mapping[str, np.ndarray]) -> N
 
 def _is_costly(node: NodeProto, weights: Mapping[str, np.ndarray]) -> bool:
     return node.op_type in ("LSTM", "MatMul") and node.input[1] in weights
+
+
+def _find_biases(nodes: list[NodeProto]) -> dict[str, NodeProto]:
+    """The nodes that add a bias, by the name of what they add it to."""
+    return {
+        node.input[1]: node
+        for node in nodes
+        if node.op_type == "Add" and node.input[0].endswith(".bias")
+    }
 
 
 def _measure(
@@ -72,6 +84,7 @@ class _Writer:
 
     def __init__(self, graph: onnx.GraphProto) -> None:
         self._graph = graph
+        self.written: set[str] = set()
         self.nodes: list[NodeProto] = []
         self.weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
         for node in graph.node:  # The exporter stores equal weights once.
@@ -82,6 +95,7 @@ class _Writer:
         """Append a node whose inputs are names or constants, and return its output's name."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = output or f"int8/{len(self.nodes)}"
+        self.written.add(output)
         self.nodes.append(helper.make_node(operator, names, [output], **settings))
         return output
 
@@ -91,12 +105,12 @@ class _Writer:
         return name
 
 
-def _write_product(writer: _Writer, node: NodeProto, bound: float) -> None:
+def _write_product(writer: _Writer, node: NodeProto, bound: float, bias: NodeProto | None) -> None:
     weights, scales = _round_columns(writer.weights[node.input[1]])
     step, zero = np.float32(bound / 127), np.uint8(128)
     rounded = writer.add("QuantizeLinear", node.input[0], step, zero)
-    operands = (rounded, weights, step, scales, zero)
-    writer.add("MatMulIntegerToFloat", *operands, output=node.output[0], domain=_RUNTIME)
+    operands = (rounded, weights, step, scales, zero, "", bias.input[0] if bias else "")
+    writer.add("MatMulIntegerToFloat", *operands, output=(bias or node).output[0], domain=_RUNTIME)
 
 
 def _write_lstm(writer: _Writer, node: NodeProto, bound: float) -> None:

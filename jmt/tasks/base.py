@@ -11,6 +11,7 @@ import numpy as np
 
 from jmt.config.task import TaskSettings
 from jmt.corpus.gold import Gold
+from jmt.corpus.sentence import Sentence
 
 Arrays = Mapping[str, np.ndarray]
 Rescore = Callable[[Arrays], np.ndarray]
@@ -88,6 +89,14 @@ class Task(ABC, Generic[SettingsType]):
     @abstractmethod
     def decisions(self, gold: Any, predicted: Any) -> Iterator[tuple[str | None, str | None]]:
         """One example's gold and predicted labels, side by side, for the scores per label."""
+
+
+def is_one_per_word(values: Any, kind: type, example: Sentence) -> bool:
+    return (
+        isinstance(values, list | tuple)
+        and len(values) == len(example.words)
+        and all(isinstance(value, kind) for value in values)
+    )
 
 
 def pad(rows: Iterable[Sequence[int]]) -> np.ndarray:

@@ -34,7 +34,9 @@ class Classification(Task[ClassificationSettings]):
 
     @staticmethod
     def fault(name: str, example: Example) -> str | None:
-        return None if example.labels.get(name) else f"expected a label in labels[{name!r}]"
+        label = example.labels.get(name)
+        is_given = label and isinstance(label, str)
+        return None if is_given else f"expected a label, as a string, in labels[{name!r}]"
 
     @classmethod
     def from_examples(

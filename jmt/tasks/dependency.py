@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Literal, Self
 
@@ -12,7 +13,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from jmt.config.task import TaskSettings
 from jmt.corpus.gold import Gold, find_cycle, read_trees
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Sentence
-from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, pad, pick, unpad
+from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, is_one_per_word, pad, pick, unpad
 from jmt.tasks.metrics import attachment_scores
 from jmt.tasks.trees import decode_trees
 
@@ -44,7 +45,8 @@ class Dependency(Task[DependencySettings]):
     @staticmethod
     def fault(name: str, example: Sentence) -> str | None:
         if not isinstance(example, Sentence) or not (
-            len(example.words) == len(example.heads or ()) == len(example.relations or ())
+            is_one_per_word(example.heads, Integral, example)
+            and is_one_per_word(example.relations, str, example)
         ):
             return "expected a sentence with one head and one relation per word"
         heads = example.heads or []

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from typing import Literal, Self
 
@@ -40,7 +41,8 @@ class Similarity(Task[SimilaritySettings]):
 
     @staticmethod
     def fault(name: str, example: Example) -> str | None:
-        is_given = math.isfinite(example.scores.get(name, math.nan))
+        score = example.scores.get(name)
+        is_given = isinstance(score, Real) and math.isfinite(score)
         return None if is_given else f"expected a number in scores[{name!r}]"
 
     @classmethod

@@ -14,7 +14,7 @@ from jmt.corpus.conllu import COLUMNS
 from jmt.corpus.gold import Gold, read_tags
 from jmt.corpus.sentence import NO_LABEL, Sentence
 from jmt.corpus.spans import OUTSIDE, find_spans, is_span_tagging, mark_spans
-from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, pad, pick, unpad
+from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, is_one_per_word, pad, pick, unpad
 from jmt.tasks.chains import Chain, marginals, repair_paths, span_constraints, viterbi
 from jmt.tasks.metrics import accuracy, span_scores
 
@@ -39,9 +39,9 @@ class Tagging(Task[TaggingSettings]):
 
     @staticmethod
     def fault(name: str, example: Sentence) -> str | None:
-        if isinstance(example, Sentence) and len(example.tags.get(name, ())) == len(example.words):
+        if isinstance(example, Sentence) and is_one_per_word(example.tags.get(name), str, example):
             return None
-        return f"expected a sentence with one tag per word in tags[{name!r}]"
+        return f"expected a sentence with one tag per word, as a string, in tags[{name!r}]"
 
     @classmethod
     def from_examples(

@@ -11,7 +11,7 @@ from jmt.corpus.sentence import Example
 from jmt.features.batching import cut_batches, padded_size
 
 _BATCHES_PER_POOL = 30
-"""Examples are sorted by length within pools of about this many batches."""
+"""Batches of a fixed number of examples are sorted by length only within pools of this many."""
 
 _FEWEST_BATCHES = 60
 """A small corpus gets smaller batches, so that an epoch still has about this many."""
@@ -60,7 +60,7 @@ def _batches(
     most_words = task.batch_words or training.batch_words
     if most_examples is None:
         most_words = min(most_words, max(words // _FEWEST_BATCHES, 100))
-    pool_size = _BATCHES_PER_POOL * (most_examples or math.ceil(most_words * len(examples) / words))
+    pool_size = _BATCHES_PER_POOL * most_examples if most_examples else len(examples)
 
     drawn: list[Example] = []
     for _ in range(math.ceil(task.passes)):

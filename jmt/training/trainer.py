@@ -10,7 +10,7 @@ from torch import Tensor
 from jmt.config.training import Training
 from jmt.corpus.sentence import Example
 from jmt.errors import UserError
-from jmt.model.devices import has_fast_bfloat16
+from jmt.model.devices import has_fast_bfloat16, keep_cpu_kernels
 from jmt.model.network import Network
 from jmt.training.anchor import Anchor
 from jmt.training.optimizer import Optimizer, clip_gradients
@@ -27,6 +27,7 @@ class Trainer:
     def __init__(
         self, network: Network, examples: Mapping[str, Sequence[Example]], training: Training
     ) -> None:
+        keep_cpu_kernels()
         self.network, self.examples, self.training = network, examples, training
         self.tasks = network.blueprint.tasks
         self.optimizer = Optimizer(network, training)
@@ -74,10 +75,10 @@ class Trainer:
         loss = loss / (batch["lengths"].sum() if is_per_word else len(examples))
         (loss * task.settings.weight).backward()
 
-        parts = network.blueprint.topology.below([name])
-        layers = sum(part.kind == "layers" for part in parts)
+        topology = network.blueprint.topology
+        layers = max(topology.depth(name), 1)
         limit = min(self.training.clip, (self.training.clip_per_layer or math.inf) * layers)
-        norm = clip_gradients(network.parameters_of(parts), limit)
+        norm = clip_gradients(network.parameters_of(topology.below([name])), limit)
         if not math.isfinite(norm + loss.item()):
             raise Diverged(f"the loss of {name} became NaN; try a lower training.learning_rate")
         anchor.pull(rate)

@@ -33,10 +33,10 @@ class HeadInputs(NamedTuple):
 
 
 class HeadSizes(NamedTuple):
-    """The widths of states and labels, the number of embeddings, and the layer's dropout mask."""
+    """The widths of a head's inputs, and the kind of dropout mask that its layer uses."""
 
     states: int
-    embeddings: int
+    embedded: list[int]
     labels: list[int]
     dropout_mask: Literal["word", "sentence"]
 

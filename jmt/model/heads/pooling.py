@@ -58,10 +58,10 @@ class Alignment(nn.Module):
     def __init__(self, width: int, dropout: float, sizes: HeadSizes) -> None:
         super().__init__()
         self.dropout = Dropout(dropout, sizes.dropout_mask)
-        self.project = glorot_linear(sizes.states, width)
-        self.likeness_weights = nn.Parameter(torch.ones(sizes.embeddings))
+        self.project = glorot_linear(sizes.states + sum(sizes.embedded), width)
+        self.likeness_weights = nn.Parameter(torch.ones(len(sizes.embedded)))
         self.compare = glorot_linear(4 * width, width)
-        self.compare_likeness = glorot_linear(2 * sizes.embeddings, width)
+        self.compare_likeness = glorot_linear(2 * len(sizes.embedded), width)
 
     def forward(self, inputs: HeadInputs) -> Tensor:
         """To (rows, words, width), where rows 0 and 1 are the first pair, and so on."""
@@ -74,7 +74,7 @@ class Alignment(nn.Module):
         likeness = torch.stack(cosines, dim=-1).float()  # (rows, words, words, embeddings)
         closest = torch.where(is_word, likeness, -1).amax(dim=2)
 
-        own = self.project(self.dropout(inputs.states))
+        own = self.project(self.dropout(torch.cat([inputs.states, *inputs.embedded], dim=-1)))
         other = own.index_select(0, partners)
         scores = own @ other.transpose(1, 2) * self.project.out_features**-0.5
         scores = scores + (likeness * self.likeness_weights).sum(dim=-1) * _SHARPNESS
