@@ -1,0 +1,158 @@
+import copy
+
+import pytest
+import torch
+
+from jmt.config.loading import load_config
+from jmt.features.topology import Part
+from jmt.training import trainer as trainer_module
+from jmt.training.anchor import Anchor
+from jmt.training.trainer import Trainer
+
+TASKS = ["pos", "chunk", "dependency", "relatedness", "entailment"]
+ONLY_TAGGERS = [f"tasks.{name}=null" for name in TASKS[2:]]
+FREE = {
+    "pos": ("layers/pos", "heads/pos"),
+    "chunk": ("layers/chunk", "heads/chunk", "labels/pos"),
+    "dependency": ("layers/dependency", "heads/dependency", "labels/chunk"),
+    "relatedness": ("layers/relatedness", "heads/relatedness"),
+    "entailment": ("layers/entailment", "heads/entailment", "labels/relatedness"),
+}
+"""What the paper trains in each pass without anchoring it."""
+
+
+@pytest.fixture
+def make_trainer(build, data):
+    def make_trainer(config, size=6, stirred=False):
+        examples = {name: data[name].train[:size] for name in config.tasks}
+        return Trainer(build(config, stirred), examples, config.training)
+
+    return make_trainer
+
+
+def weights(network):
+    return {name: parameter.detach().clone() for name, parameter in network.named_parameters()}
+
+
+def norm(tensors):
+    return torch.cat([tensor.flatten() for tensor in tensors]).norm().item()
+
+
+def mean_gradients(network, task, examples):
+    """Dense, without dropout, and for each sentence or pair."""
+    twin = copy.deepcopy(network, {id(network.blueprint): network.blueprint}).eval()
+    batch = twin.tensors(twin.blueprint.featurize(examples))
+    targets = twin.tensors(twin.blueprint.tasks[task].targets(examples))
+    (twin.loss(batch, task, targets) / len(examples)).backward()
+    return {name: value.grad for name, value in twin.named_parameters() if value.grad is not None}
+
+
+@pytest.mark.parametrize(("task", "clip"), [*zip(TASKS, [1, 2, 3, 3, 3], strict=True)])
+@pytest.mark.parametrize("weight", [1e-3, 1e3], ids=["unclipped", "clipped"])
+def test_sgd_steps_follow_the_papers_formula(paper_config, make_trainer, task, clip, weight):
+    # Stronger than the paper's, so that each term stands well above rounding.
+    rate, decays, deltas = 0.1, {"layers": 0.002, "heads": 0.005}, {"heads": 0.02, "other": 0.01}
+    changes = "training={weight_decay: 0.002, head_weight_decay: 0.005}"
+    config = paper_config(changes, f"tasks.{task}.weight={weight}")
+    trainer = make_trainer(config, stirred=True)
+    network, examples = trainer.network, trainer.examples[task]
+    snapshot = weights(network)
+    anchor = Anchor(network, task, deltas["other"], deltas["heads"])
+
+    for _ in range(3):
+        expected, gradients = weights(network), mean_gradients(network, task, examples)
+        size = weight * norm(gradients.values())
+        assert (size > clip) == (weight > 1)
+        for name, gradient in gradients.items():
+            kind, now = name.partition("/")[0], expected[name]
+            update = weight * gradient * min(1, clip / size)
+            if now.dim() == 2:
+                update += decays.get(kind, 0) * now
+            if not name.startswith(FREE[task]):
+                update += deltas.get(kind, deltas["other"]) * (now - snapshot[name])
+            expected[name] = now - rate * update
+        trainer.step(task, examples, anchor, rate)
+        torch.testing.assert_close(weights(network), expected, rtol=0, atol=1e-6)
+
+
+def test_the_papers_config_has_its_settings():
+    config = load_config("paper")
+    training = config.training
+    assert (training.weight_decay, training.head_weight_decay) == (1e-6, 1e-5)
+    assert (training.delta, training.head_delta, training.select) == (1e-3, 1e-2, "dependency")
+    sizes = [task.get("batch_size", training.batch_size) for task in config.tasks.values()]
+    assert sizes == [25, 25, 15, 25, 25]
+
+
+def test_the_clip_counts_bilstms(paper_config, make_trainer):
+    changes = ["encoder.depth=3", "tasks.pos.weight=1000", *ONLY_TAGGERS]
+    trainer = make_trainer(paper_config(*changes), stirred=True)
+    before = weights(trainer.network)
+    trainer.step("pos", trainer.examples["pos"], Anchor(trainer.network, "pos", 0, 0), rate=1)
+    moves = [now - before[name] for name, now in weights(trainer.network).items()]
+    assert norm(moves) == pytest.approx(3, rel=1e-3)
+
+
+def test_each_snapshot_is_what_the_pass_before_left(paper_config, make_trainer, monkeypatch):
+    events = []
+
+    class Watched(Anchor):
+        def __init__(self, network, task, *strengths):
+            events.append((f"start {task}", weights(network)))
+            super().__init__(network, task, *strengths)
+
+        def release(self):
+            super().release()
+            events.append(("end", weights(trainer.network)))
+
+    monkeypatch.setattr(trainer_module, "Anchor", Watched)
+    trainer = make_trainer(paper_config(), size=30)
+    trainer.train_epoch(1)
+    trainer.train_epoch(2)
+    one_epoch = [event for task in TASKS for event in (f"start {task}", "end")]
+    assert [event for event, _ in events] == 2 * one_epoch
+    for (_, left), (_, taken) in zip(events[1:-1:2], events[2::2], strict=True):
+        torch.testing.assert_close(taken, left, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(("optimizer", "rate"), [("sgd", 0.1), ("adamw", 0.01)])
+def test_a_larger_delta_means_less_drift(paper_config, make_trainer, optimizer, rate):
+    lower = [Part("layers", "pos"), Part("heads", "pos")]
+    changes = f"training={{optimizer: {optimizer}, learning_rate: {rate}, batch_size: 2}}"
+    drifts = []
+    for delta in (0, 0.1 / rate, 0.6 / rate):
+        strengths = f"training={{delta: {delta}, head_delta: {delta}}}"
+        trainer = make_trainer(paper_config(*ONLY_TAGGERS, changes, strengths), 24, stirred=True)
+        network, before = trainer.network, {}
+
+        def note_tagging_pass(task, _, network=network, before=before):
+            if task == "pos":
+                before.update((value, value.detach().clone()) for value in network.parameters())
+
+        trainer.train_epoch(1, note_tagging_pass)
+        moves = [[now - before[now] for now in network.parameters_of([part])] for part in lower]
+        drifts.append(list(map(norm, moves)))
+    for free, held, held_tight in zip(*drifts, strict=True):
+        assert free > held > held_tight > 0
+
+
+def test_the_running_average_trails_the_network(paper_config, make_trainer):
+    trainer = make_trainer(paper_config(*ONLY_TAGGERS, "training.averaging=0.9"), stirred=True)
+    start = weights(trainer.network)
+    trainer.train_epoch(20)
+    moved, averaged = (
+        norm(now - start[name] for name, now in weights(network).items())
+        for network in (trainer.network, trainer.result)
+    )
+    assert 0 < averaged < moved
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_every_task_learns(tiny_config, make_trainer, precision):
+    changes = [f"training.precision={precision}", "tasks.chunk.decoder=crf"]
+    trainer = make_trainer(load_config(tiny_config, changes), size=4)
+    trainer.network.train()
+    for task, examples in trainer.examples.items():
+        anchor = Anchor(trainer.network, task, 0, 0)
+        first, *_, last = (trainer.step(task, examples, anchor, 0.01) for _ in range(6))
+        assert last < 0.99 * first, task
