@@ -1,0 +1,35 @@
+import pytest
+
+COMMANDS = ["train", "evaluate", "predict", "serve", "export", "data"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_is_listed_and_has_help(cli, command):
+    assert f"\n  {command} " in cli("--help").out
+    status, out, _ = cli(command, "-h")
+    assert status == 0
+    assert out.startswith(f"Usage: jmt {command} ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("trian", "trian"),
+        ("predict --output yaml", "--output"),
+        ("predict --threads 0", "--threads"),
+        ("predict --text Hello", "jmt train"),
+        ("evaluate", "jmt train"),
+        ("export", "jmt train"),
+        ("evaluate --model absent", "absent"),
+        ("data no-such-corpus", "no-such-corpus"),
+    ],
+)
+def test_a_mistake_exits_with_2_and_one_message(refusal, arguments, cause):
+    assert cause in refusal(*arguments.split())
+
+
+def test_data_lists_the_catalogue_without_downloading(cli, tmp_path):
+    status, out, _ = cli("data")
+    assert status == 0
+    assert "sick (not on disk)" in out and "Licence" in out
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,103 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from jmt.corpus.catalogue import catalogue
+from jmt.errors import UserError
+from jmt.training import run
+from jmt.training.trainer import Trainer
+
+CONFIG = """\
+encoder: {units: 4}
+tasks:
+  ner: {type: tagging, train: ner.txt}
+training: {epochs: 2, precision: float32}
+"""
+
+
+@pytest.fixture(autouse=True)
+def _project(cli):
+    Path("project").mkdir()
+    Path("project/mine.yaml").write_text(CONFIG)
+    Path("project/ner.txt").write_text("Ann B-PER\nleft O\n\nSee O\nBo B-PER\n\nGo O\n")
+
+
+def test_runs_are_numbered_and_the_newest_is_used(cli):
+    status, out, err = cli("train", "project/mine.yaml")
+    assert status == 0
+    assert "ner" in out and "Epoch 1" not in out
+    assert "Epoch 1" in err and "predict --model runs/mine " in err
+    assert "<svg" in Path("runs/mine/report.html").read_text(encoding="utf-8")
+    assert cli("train", "project/mine.yaml", "--set", "training.epochs=1").status == 0
+    logs = [Path("runs", name, "metrics.jsonl").read_text() for name in ("mine", "mine-2")]
+    assert [len(log.splitlines()) for log in logs] == [2, 1]
+
+    status, out, err = cli("evaluate", "--split", "dev", "--json")
+    assert (status, err) == (0, f"Using the model in {Path('runs/mine-2')}\n")
+    assert json.loads(out) == json.loads(Path("runs/mine-2/summary.json").read_text())["dev"]
+    assert "--split dev" in cli("evaluate").err
+    assert "no task for pairs" in cli("predict", "--text", "Ann", "--text", "Bo").err
+
+
+def test_ctrl_c_tells_how_to_resume(cli, refusal, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    command = ("train", "project/mine.yaml", "--out", "here")
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "step", interrupt)
+        status, _, err = cli(*command)
+    assert status == 130
+    assert "--resume" in err
+    assert "--resume" in refusal(*command)
+    assert cli(*command, "--resume").status == 0
+    assert "never overwritten" in refusal(*command)
+
+
+@pytest.mark.parametrize(
+    ("on_disk", "chosen", "other"), [(False, "sample", "english"), (True, "english", "sample")]
+)
+def test_the_default_config_follows_from_what_is_on_disk(cli, monkeypatch, on_disk, chosen, other):
+    def stop(config, *_):
+        raise UserError(f"given {config.name}")
+
+    for corpus in catalogue().values() if on_disk else ():
+        corpus.folder.mkdir(parents=True)
+        for path in corpus.splits.values():
+            path.touch()
+    monkeypatch.setattr(run, "train_into_folder", stop)
+    first, *_, last = cli("train").err.splitlines()
+    assert first.startswith(f"Training {chosen}") and f"train {other}" in first
+    assert last == f"jmt: given {chosen}"
+
+
+def test_a_named_config_downloads_what_it_lacks_and_shows_the_licence(cli, monkeypatch):
+    def offline(*_):
+        raise UserError("offline")
+
+    monkeypatch.setattr("jmt.corpus.catalogue.download", offline)
+    status, _, err = cli("train", "paper")
+    assert status == 2
+    assert "Licence: " in err and err.endswith("offline\n")
+    assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--set training.epoch=1", "training.epoch: unknown key"),
+        ("--set training.select=pos", "training.select: "),
+        ("--set tasks.ner.corpus=none", "tasks.ner.corpus: "),
+        ("--set tasks.ner.dev=absent.txt", "absent.txt"),
+        ("--set tasks.ner.test=ragged.txt", "ragged.txt, line 3"),
+        ("--set tasks.ner.layer=top", "tasks.ner.layer: "),
+        ("--device abacus", "--device abacus"),
+        ("--out project", "project: "),
+        ("--out ragged.txt/run", "ragged.txt"),
+    ],
+)
+def test_a_mistake_is_refused_before_a_run_begins(refusal, arguments, cause):
+    Path("ragged.txt").write_text("Ann B-PER\nleft O\nagain\n")
+    assert cause in refusal("train", "project/mine.yaml", *arguments.split())
+    assert not Path("runs").exists()
