@@ -2,12 +2,12 @@
 # docs/paper.md explains each choice, and lists where it departs from the paper.
 
 embeddings:
-  words:      {type: words, width: 100, lowercase: true, word_dropout: 0.25}
-  characters: {type: ngrams, width: 100, sizes: [2, 3, 4]}
+  words:      {type: words, width: 100, lowercase: true, word_dropout: 0.25, initial_range: 0.5}
+  characters: {type: ngrams, width: 100, sizes: [2, 3, 4], initial_range: 0.5}
 
 # With no `layers`, the tasks form the ladder: one BiLSTM each, which reads the layer below, the
 # word vectors (shortcuts) and the sum of the lower taggers' weighted label embeddings.
-encoder: {type: lstm, units: 100, input_dropout: 0.4, vertical_dropout: 0.2, dropout_mask: word}
+encoder: {type: lstm, units: 100, input_dropout: 0.4, vertical_dropout: 0.2, dropout_mask: sentence}
 
 tasks:
   pos:

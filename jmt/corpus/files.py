@@ -79,7 +79,12 @@ def read_pieces(path: Path | None) -> Iterator[str]:
 def _open(path: Path | None) -> Iterator[io.BufferedReader]:
     try:
         if path is None:
-            yield cast(io.BufferedReader, sys.stdin.buffer)
+            # A buffer of our own: Python aborts if it exits while a thread waits in stdin's.
+            buffer = io.BufferedReader(cast(io.BufferedReader, sys.stdin.buffer).raw)
+            try:
+                yield buffer
+            finally:
+                buffer.detach()
         else:
             with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
                 yield cast(io.BufferedReader, stream)

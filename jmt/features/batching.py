@@ -66,13 +66,14 @@ def padded_size(example: Example) -> int:
 def cut_batches(
     examples: Sequence[Example], most_words: int, most_examples: int | None = None
 ) -> Iterator[list[Example]]:
-    """Group examples of like length. One that exceeds ``most_words`` is a batch of its own."""
-    sizes = [padded_size(example) for example in examples]
-    batch: list[Example] = []
-    for index in sorted(range(len(examples)), key=sizes.__getitem__):
-        if batch and (len(batch) == most_examples or (len(batch) + 1) * sizes[index] > most_words):
-            yield batch
-            batch = []
-        batch.append(examples[index])
-    if batch:
-        yield batch
+    """Group examples of like length, the longest first, so that a batch's shape follows from it.
+
+    An example that exceeds ``most_words`` is a batch of its own.
+    """
+    ordered = sorted(examples, key=padded_size, reverse=True)
+    start = 0
+    while start < len(ordered):
+        fitting = max(most_words // padded_size(ordered[start]), 1)
+        size = min(fitting, most_examples or fitting)
+        yield ordered[start : start + size]
+        start += size

@@ -96,9 +96,9 @@ def _pools(examples: Iterable[ExampleType]) -> Iterator[list[ExampleType]]:
 
 
 def _batches(pool: Sequence[Example]) -> list[list[Example]]:
-    """The longest come first, so that the workers finish together. Empty sentences need none."""
+    """Examples with an empty sentence are in none."""
     filled = [example for example in pool if all(row.words for row in example.sentences)]
-    return list(cut_batches(filled, _BATCH_WORDS))[::-1]
+    return list(cut_batches(filled, _BATCH_WORDS))
 
 
 def _finished(pool: list[ExampleType], jobs: list[Future[None]]) -> list[ExampleType]:

@@ -70,7 +70,7 @@ class Optimizer:
             owners[parameter].state[parameter][key] = value
 
 
-_BETAS = (0.9, 0.98)
+_BETAS = (0.9, 0.99)
 
 
 @torch.no_grad()
