@@ -13,16 +13,16 @@ a batch once:
 """
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
 from jmt.corpus.sentence import Example
 from jmt.features.lexicons import Lexicon, normalize
 
-_REMEMBERED_WORDS = 100_000
+_REMEMBERED_WORDS = 50_000
 
 
 class Featurizer:
@@ -30,31 +30,37 @@ class Featurizer:
 
     def __init__(self, lexicons: Mapping[str, Lexicon]) -> None:
         self._lexicons = lexicons
-        self._packed_rows = lru_cache(_REMEMBERED_WORDS)(self._pack_rows)
+        self._remembered: dict[str, tuple[bytes, ...]] = {}
 
     def __call__(self, examples: Iterable[Example]) -> dict[str, np.ndarray]:
         rows = [sentence.words for example in examples for sentence in example.sentences]
-        lengths = np.array([len(row) for row in rows], dtype=np.int64)
-        distinct: dict[str, int] = {}
-        numbers = [distinct.setdefault(word, len(distinct)) for word in chain.from_iterable(rows)]
-        mask = np.arange(max(map(len, rows))) < lengths[:, None]
-        words = np.zeros(mask.shape, dtype=np.int64)
-        words[mask] = numbers
+        lengths = list(map(len, rows))
+        longest = max(lengths)
+        distinct: defaultdict[str, int] = defaultdict(count().__next__)
+        words = [[*map(distinct.__getitem__, row), *[0] * (longest - len(row))] for row in rows]
 
-        arrays = {"lengths": lengths, "words": words}
-        per_lexicon = zip(*map(self._packed_rows, map(normalize, distinct)), strict=True)
-        for name, packed in zip(self._lexicons, per_lexicon, strict=True):
-            counts = np.fromiter(map(len, packed), np.int64, len(packed)) // 8
+        arrays = {"lengths": np.array(lengths, np.int64), "words": np.array(words, np.int64)}
+        numbers = np.arange(len(distinct))
+        for name, packed in zip(self._lexicons, self._packed_rows(distinct), strict=True):
+            counts = np.array([len(own) // 8 for own in packed], np.int64)
             arrays[f"{name}.rows"] = np.frombuffer(bytearray().join(packed), np.int64)
-            arrays[f"{name}.owners"] = np.arange(len(packed)).repeat(counts)
+            arrays[f"{name}.owners"] = numbers.repeat(counts)
             arrays[f"{name}.counts"] = counts
         return arrays
 
-    def _pack_rows(self, word: str) -> tuple[bytes, ...]:
-        """A word's rows in each table, as bytes: those are the quickest to join into an array."""
-        return tuple(
-            array("q", lexicon.rows(word)).tobytes() for lexicon in self._lexicons.values()
-        )
+    def _packed_rows(self, words: Collection[str]) -> Iterable[tuple[bytes, ...]]:
+        """For each table, each word's rows as bytes, which are quickest to join into an array."""
+        if len(self._remembered) > _REMEMBERED_WORDS:
+            self._remembered = {}
+        remembered = self._remembered  # Another thread may replace it meanwhile.
+        if new := [word for word in words if word not in remembered]:
+            spellings = list(map(normalize, new))
+            packed = [
+                [array("q", rows).tobytes() for rows in lexicon.rows(spellings)]
+                for lexicon in self._lexicons.values()
+            ]
+            remembered.update(zip(new, zip(*packed, strict=True), strict=True))
+        return zip(*map(remembered.__getitem__, words), strict=True)
 
 
 def padded_size(example: Example) -> int:

@@ -25,8 +25,8 @@ class Lexicon(Protocol):
     def size(self) -> int:
         """How many rows the table has."""
 
-    def rows(self, word: str) -> list[int]:
-        """At least one row."""
+    def rows(self, words: list[str]) -> list[list[int]]:
+        """At least one row for each word."""
 
     def to_json(self) -> str: ...
 
@@ -102,8 +102,9 @@ class Vocabulary:
                 counts[unit] += count
         return cls(settings, {unit: n for unit, n in counts.items() if n >= settings.min_count})
 
-    def rows(self, word: str) -> list[int]:
-        return [*filter(None, map(self._rows.get, self._units(word, self.settings)))] or [UNKNOWN]
+    def rows(self, words: list[str]) -> list[list[int]]:
+        row, units, settings = self._rows.get, self._units, self.settings
+        return [[*filter(None, map(row, units(word, settings)))] or [UNKNOWN] for word in words]
 
     def to_json(self) -> str:
         return json.dumps(self.counts, separators=(",", ":"))
@@ -118,9 +119,14 @@ class WordPieces:
         self._tokenizer.no_truncation()
         self.size = self._tokenizer.get_vocab_size()
 
-    def rows(self, word: str) -> list[int]:
-        # Byte-level tokenizers know a word's start by the space before it.
-        return self._tokenizer.encode(" " + word, add_special_tokens=False).ids or [UNKNOWN]
+    def rows(self, words: list[str]) -> list[list[int]]:
+        spaced = [" " + word for word in words]  # So byte-level tokenizers know a word's start.
+        # A batch of one: that frees the global lock, yet stays on this thread.
+        (pieces,) = self._tokenizer.encode_batch([spaced], True, add_special_tokens=False)
+        rows: list[list[int]] = [[] for _ in words]
+        for word, piece in zip(pieces.word_ids, pieces.ids, strict=True):
+            rows[word].append(piece)
+        return [own or [UNKNOWN] for own in rows]
 
     def to_json(self) -> str:
         return self._tokenizer.to_str()

@@ -16,7 +16,7 @@ from jmt.tasks.base import Arrays
 
 ExampleType = TypeVar("ExampleType", bound=Sentence | Pair)
 
-_BATCH_WORDS = 500
+_BATCH_WORDS = 1000
 _FIRST_POOL_WORDS, _POOL_WORDS = 500, 32_000
 """The first pool is small, for a quick first result; later ones are large, for little padding."""
 

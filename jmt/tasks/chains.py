@@ -13,6 +13,9 @@ FORBIDDEN = -1e4
 """The score of a step that breaks a constraint."""
 
 _LOWEST_EXPONENT = -300.0
+_NEAR = 4.0
+_MOST_CHOICES = 4
+"""With more near labels than this for the average word, arrays beat a search in Python."""
 
 
 class Chain(NamedTuple):
@@ -71,19 +74,25 @@ def repair_paths(scores: np.ndarray, lengths: np.ndarray, constraints: Chain) ->
     paths = scores.argmax(axis=2)
     if len(paths) == 1:  # For one row, plain Python beats the overhead of array operations.
         paths[0, lengths[0] :] = 0
-        allowed = _is_allowed(paths[0, : lengths[0]].tolist(), constraints)
-        return paths if allowed else viterbi(scores, lengths, constraints)
+        broken = [] if _is_allowed(paths[0, : lengths[0]].tolist(), constraints) else [0]
+    else:
+        is_word = _is_word(lengths, paths.shape[1])
+        paths *= is_word
+        penalties = (
+            constraints.start[paths[:, 0]]
+            + (constraints.transitions[paths[:, :-1], paths[:, 1:]] * is_word[:, 1:]).sum(axis=1)
+            + constraints.end[paths[np.arange(len(paths)), lengths - 1]]
+        )
+        broken = np.flatnonzero(penalties).tolist()
 
-    is_word = _is_word(lengths, paths.shape[1])
-    paths *= is_word
-    penalties = (
-        constraints.start[paths[:, 0]]
-        + (constraints.transitions[paths[:, :-1], paths[:, 1:]] * is_word[:, 1:]).sum(axis=1)
-        + constraints.end[paths[np.arange(len(paths)), lengths - 1]]
-    )
-    broken = np.flatnonzero(penalties)
-    if len(broken):
-        paths[broken] = viterbi(scores[broken], lengths[broken], constraints)
+    far = []
+    for row in broken:
+        if path := _near_path(scores[row, : lengths[row]], constraints):
+            paths[row, : len(path)] = path
+        else:
+            far.append(row)
+    if far:
+        paths[far] = viterbi(scores[far], lengths[far], constraints)
     return paths
 
 
@@ -118,6 +127,37 @@ def _is_word(lengths: np.ndarray, words: int) -> np.ndarray:
 def _is_allowed(path: list[int], constraints: Chain) -> bool:
     steps = map(constraints.transitions.item, path, path[1:])
     return not (constraints.start[path[0]] or constraints.end[path[-1]] or any(steps))
+
+
+def _near_path(scores: np.ndarray, constraints: Chain) -> list[int] | None:
+    """The best allowed path through (words, labels), if it is ``_NEAR`` the words' best labels.
+
+    Such a path can only use labels that are themselves near, and most words have just one.
+    """
+    costs = scores.max(axis=1, keepdims=True) - scores
+    words, labels = np.nonzero(costs < _NEAR)
+    choices: list[list[tuple[int, float]]] = [[] for _ in range(len(scores))]
+    for word, label, cost in zip(
+        words.tolist(), labels.tolist(), costs[words, labels].tolist(), strict=True
+    ):
+        choices[word].append((label, cost))
+    if len(words) > _MOST_CHOICES * len(scores):
+        return None
+
+    is_forbidden = constraints.transitions.item
+    # Each path so far, with its cost, from its last label back: so ties fall as in ``viterbi``.
+    paths = [(cost, [label]) for label, cost in choices[0] if not constraints.start[label]]
+    for options in choices[1:]:
+        paths.sort()
+        extended = []
+        for label, cost in options:
+            for total, path in paths:
+                if not is_forbidden(path[0], label):
+                    extended.append((total + cost, [label, *path]))
+                    break
+        paths = extended
+    finished = [(total, path) for total, path in paths if not constraints.end[path[0]]]
+    return min(finished)[1][::-1] if finished and min(finished)[0] < _NEAR else None
 
 
 def _emissions(scores: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -27,7 +27,8 @@ class Trainer:
     def __init__(
         self, network: Network, examples: Mapping[str, Sequence[Example]], training: Training
     ) -> None:
-        keep_cpu_kernels()
+        if training.batch_size is None:  # Batches cut by words alone come in few enough shapes.
+            keep_cpu_kernels()
         self.network, self.examples, self.training = network, examples, training
         self.tasks = network.blueprint.tasks
         self.optimizer = Optimizer(network, training)

@@ -22,19 +22,19 @@ def test_words_lose_their_case_and_ngrams_keep_it():
     words = Vocabulary.from_words(Words(lowercase=True), {"Cat": 1, "cat": 2})
     ngrams = Vocabulary.from_words(Ngrams(), {"Cat": 1, "cat": 2})
     assert words.counts == {"cat": 3}
-    assert words.rows("CAT") == words.rows("cat") != [UNKNOWN]
-    assert set(ngrams.rows("Cat")) != set(ngrams.rows("cat"))
+    assert words.rows(["CAT"])[0] == words.rows(["cat"])[0] != [UNKNOWN]
+    assert set(ngrams.rows(["Cat"])[0]) != set(ngrams.rows(["cat"])[0])
 
 
 def test_the_unknown_row_is_only_for_words_with_no_known_unit():
     ngrams = Vocabulary.from_words(Ngrams(sizes=[2]), {"cat": 1})
-    assert set(ngrams.rows("bat")) < set(ngrams.rows("cat")) == {1, 2, 3, 4}
-    assert ngrams.rows("dog") == [UNKNOWN]
+    assert set(ngrams.rows(["bat"])[0]) < set(ngrams.rows(["cat"])[0]) == {1, 2, 3, 4}
+    assert ngrams.rows(["dog"])[0] == [UNKNOWN]
 
 
 def test_rare_units_get_no_row():
     words = Vocabulary.from_words(Words(min_count=2), {"once": 1, "twice": 2})
-    assert (words.size, words.rows("once"), words.rows("twice")) == (2, [UNKNOWN], [1])
+    assert (words.size, words.rows(["once"])[0], words.rows(["twice"])[0]) == (2, [UNKNOWN], [1])
 
 
 @pytest.mark.parametrize("settings", [Words(), Ngrams(), Affixes(min_count=1)], ids=type)
@@ -43,7 +43,7 @@ def test_a_saved_vocabulary_gives_the_same_rows(settings):
     vocabulary = Vocabulary.from_words(settings, words)
     restored = read_lexicon(settings, vocabulary.to_json().encode().decode())
     for word in [*words, "other", ""]:
-        assert restored.rows(word) == vocabulary.rows(word) != []
+        assert restored.rows([word])[0] == vocabulary.rows([word])[0] != []
 
 
 def test_spellings_of_one_word_are_alike_and_bounded():

@@ -47,7 +47,7 @@ def distances(table):
 
 def test_words_are_cut_into_pieces(source):
     pieces, _ = load_pieces("key", Pieces(source=str(source)))
-    assert [pieces.rows(word) for word in ("Dogs", "xyz", " ")] == [[1, 3], [0], [0]]
+    assert pieces.rows(["Dogs", "xyz", " "]) == [[1, 3], [0], [0]]
 
 
 def test_the_principal_components_keep_the_tables_geometry(source):
