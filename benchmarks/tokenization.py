@@ -10,21 +10,17 @@ from __future__ import annotations
 
 import argparse
 import io
-import json
-import os
-import shlex
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from recording import record
 from udtools import udeval
 
 import jmt
+from jmt.corpus.catalogue import find_corpus
 from jmt.corpus.sentence import Sentence
 from jmt.corpus.tokenizer import split_text
 
-RESULTS = Path(__file__).parents[1] / "results" / "tokenization.json"
-HARDWARE = "AMD EPYC (Zen 5)"
 SPLITTING_METRICS = ("Words", "Sentences")
 MODEL_METRICS = (*SPLITTING_METRICS, "UPOS", "XPOS", "UAS", "LAS")
 
@@ -79,21 +75,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Score raw-text input on UD English EWT.")
     parser.add_argument("--model", metavar="DIR", help="also score this model's tags and trees")
     model = parser.parse_args().model
-    if "JMT_DATA" not in os.environ:
-        parser.error("set JMT_DATA to the folder that holds ud-english-ewt")
-
-    corpus = Path(os.environ["JMT_DATA"]) / "ud-english-ewt"
+    corpus = find_corpus("ud-english-ewt")
     annotate = jmt.load(model) if model else split_only
     metrics = MODEL_METRICS if model else SPLITTING_METRICS
-    results = {
-        "command": shlex.join(["python", "benchmarks/tokenization.py", *sys.argv[1:]]),
-        "hardware": HARDWARE,
-        "dev": score(corpus / "en_ewt-ud-dev.conllu", annotate, metrics),
-        "test": score(corpus / "en_ewt-ud-test.conllu", annotate, metrics),
-    }
-    report = json.dumps(results, indent=2)
-    RESULTS.write_text(report + "\n", encoding="utf-8")
-    print(report)
+    files = {split: corpus.splits[split] for split in ("dev", "test")}
+    record("tokenization", {split: score(path, annotate, metrics) for split, path in files.items()})
 
 
 if __name__ == "__main__":
