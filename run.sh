@@ -31,7 +31,10 @@ case "${1:-}" in
     cd "$root"
     exec "$environment/bin/python" -m pytest "${@:2}"
     ;;
-  serve) install serve ;;
+  install) # jmt calls this for an extra that it turns out to need.
+    install "${2:-base}"
+    exit
+    ;;
   *) install base ;;
 esac
-JMT_COMMAND="bash $0" exec "$environment/bin/python" -P -m jmt "$@"
+JMT_COMMAND="bash $0" JMT_RUN_SCRIPT="$root/run.sh" exec "$environment/bin/python" -P -m jmt "$@"

@@ -1,18 +1,24 @@
+# The tuned recipe: the paper's ladder with better parts, small and quick on a CPU.
+# Whatever is not set here is the default of any config: see docs/config.md.
+
 embeddings:
-  words:   {type: words, width: 64, min_count: 2}
-  affixes: {type: affixes, width: 64}
+  words:   {type: words, min_count: 2}
+  affixes: {type: affixes}
+  # The frozen input table of a sentence encoder (Apache-2.0). The encoder itself is never run.
   pieces:  {type: pieces, source: sentence-transformers/all-MiniLM-L6-v2, width: 384}
 
-encoder: {units: 96, input_dropout: 0.2, vertical_dropout: 0.15}
-
 tasks:
-  pos:         {type: tagging, corpus: ud-english-ewt, column: xpos, passes: 0.5, dropout: 0.15}
-  upos:        {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.5, dropout: 0.15}
-  chunk:       {type: tagging, corpus: conll2000, holdout: 0.06, dropout: 0.15}
-  dependency:  {type: dependency, corpus: ud-english-ewt, arc_width: 128, dropout: 0.15}
-  relatedness: {type: similarity, corpus: sick, score_range: [1, 5], batch_words: 500, weight: 0.1, delta: 20, passes: 0.5}
-  entailment:  {type: classification, corpus: sick, batch_words: 500, weight: 0.1, delta: 20, passes: 0.5}
+  pos:        {type: tagging, corpus: ud-english-ewt, column: xpos, passes: 0.7, hidden: [192]}
+  upos:       {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.4}
+  chunk:      {type: tagging, corpus: conll2000, holdout: 0.05}
+  dependency: {type: dependency, corpus: ud-english-ewt}
+  # SICK is small and narrow. A low weight and a strong pull keep it from spoiling the lower layers.
+  relatedness:
+    {type: similarity, corpus: sick, score_range: [1, 5], batch_words: 500, passes: 0.5, weight: 0.1, delta: 20}
+  entailment:
+    {type: classification, corpus: sick, batch_words: 500, passes: 0.5, weight: 0.1, delta: 20}
 
 training:
+  epochs: 26
   patience: null
-  averaging: 0.3
+  select: dependency

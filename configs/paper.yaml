@@ -64,5 +64,6 @@ training:
   head_weight_decay: 1.0e-5
   delta: 1.0e-3
   head_delta: 1.0e-2
+  averaging: 0
 
 export: float32

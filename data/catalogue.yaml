@@ -175,3 +175,37 @@ uner-ewt:
       name: en_ewt-ud-test.iob2
       url: https://raw.githubusercontent.com/UniversalNER/UNER_English-EWT/8ed072de2fd24022cc62458997fe96a8fe191ea4/en_ewt-ud-test.iob2
       sha256: 821ad826d5f503ac03b4edc3fbc2174f21fbb005ec25863caf2051c434616d6e
+
+up-ewt:
+  description: >-
+    English web text with predicates and arguments (Universal Propositions 1.0; its dev file serves
+    as training data)
+  licence: CDLA-Sharing 1.0, on the CC BY-SA 4.0 text of EWT
+  credit: The PropBank annotators (Colorado), merged onto UD by the Universal Propositions project
+  files:
+    train:
+      name: en_ewt-up-dev.conllu
+      url: https://raw.githubusercontent.com/UniversalPropositions/UP-1.0/b955f2aa8295834fcd0256c131de641116a8443a/UP_English-EWT/en_ewt-up-dev.conllu
+      sha256: 70588297850e6ce287d220dc1c24f4511268eb7c9000b9aa93ab9d2a56224c6a
+    test:
+      name: en_ewt-up-test.conllu
+      url: https://raw.githubusercontent.com/UniversalPropositions/UP-1.0/b955f2aa8295834fcd0256c131de641116a8443a/UP_English-EWT/en_ewt-up-test.conllu
+      sha256: f511b4b39cf9525945fbb89660757b401d339d2deee805a36c3b4fc9ea2cd8b7
+
+semcor-traits:
+  description: English text of the Brown Corpus with coarse semantic classes (SemCor)
+  licence: None stated; SemCor has a WordNet-style licence
+  credit: Miller et al. (Princeton), mapped to classes by Martínez Alonso and Plank (2017)
+  files:
+    train:
+      name: semcor_semantictraits_train.conll
+      url: https://raw.githubusercontent.com/bplank/multitasksemantics/f1790638dfe2244fe01b3d45d73dcc6a85b68e81/tasks/semcor_semantictraits/semcor_semantictraits_train.conll
+      sha256: 68549f579fe88904ac82af83faa36d3f88be5840dfb583b697d916c40d2fcdf7
+    dev:
+      name: semcor_semantictraits_dev.conll
+      url: https://raw.githubusercontent.com/bplank/multitasksemantics/f1790638dfe2244fe01b3d45d73dcc6a85b68e81/tasks/semcor_semantictraits/semcor_semantictraits_dev.conll
+      sha256: c2caa0b81f26721e110560c3c4a537d78c452a7d3ba12f4c9ced5196dbb7f7fe
+    test:
+      name: semcor_semantictraits_test.conll
+      url: https://raw.githubusercontent.com/bplank/multitasksemantics/f1790638dfe2244fe01b3d45d73dcc6a85b68e81/tasks/semcor_semantictraits/semcor_semantictraits_test.conll
+      sha256: 18bfa4e0d5488e53ee0c2c88cf1ae27dfda2e367b41c4103077e9b9e42cdb08f

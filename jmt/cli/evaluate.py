@@ -11,7 +11,7 @@ from jmt.cli import options
 
 
 def evaluate(
-    folder: options.ModelFolder = None,
+    source: options.ModelFolder = None,
     tasks: options.Tasks = None,
     split: Annotated[
         Literal["dev", "test"], Option(help="Which split of the model's own data.")
@@ -23,6 +23,10 @@ def evaluate(
         bool, Option("--labels", help="Add each label's scores and the commonest confusions.")
     ] = False,
     as_json: Annotated[bool, Option("--json", help="Print fractions as JSON.")] = False,
+    conlleval: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Also write each tagger's `word gold predicted` file there."),
+    ] = None,
     threads: options.Threads = None,
     device: options.Device = "cpu",
     backend: options.Backend = None,
@@ -30,12 +34,14 @@ def evaluate(
     """Score a model on labelled data."""
     from rich.console import Console
 
-    from jmt.features.runs import newest_finished_run, read_record
+    from jmt.features.hub import find_model
+    from jmt.features.runs import read_record
+    from jmt.files import write_atomically
     from jmt.inference import evaluation
     from jmt.inference.loading import load
     from jmt.reports.scores import breakdown_tables, scores_table
 
-    folder = folder or newest_finished_run()
+    folder = find_model(source)
     model = load(folder, threads=threads, device=device, backend=backend)
     if data is None:
         gold = evaluation.own_examples(model, folder, tasks or (), split)
@@ -43,6 +49,12 @@ def evaluate(
     else:
         gold, note = evaluation.file_examples(model, data, tasks or ()), None
     results = evaluation.evaluate(model, gold)
+    if conlleval:
+        conlleval.mkdir(parents=True, exist_ok=True)
+        for name, result in results.items():
+            if result.task.unit in ("word", "frame"):
+                path = conlleval / f"{name}.{data.name if data else split}.output"
+                write_atomically(path, "".join(result.conlleval_lines()))
 
     scores: dict[str, dict[str, Any]] = {name: result.scores for name, result in results.items()}
     if as_json:

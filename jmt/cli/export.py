@@ -9,17 +9,17 @@ from jmt.cli import options
 
 
 def export(
-    folder: options.ModelFolder = None,
+    source: options.ModelFolder = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="A new or empty folder. By default, onnx/ in the model's."),
     ] = None,
 ) -> None:
     """Write a model as self-contained ONNX graphs, for ONNX Runtime in any language."""
-    from jmt.features.runs import newest_finished_run
+    from jmt.features.hub import find_model
     from jmt.inference.standalone import write_standalone
 
-    folder = folder or newest_finished_run()
+    folder = find_model(source)
     out = out or folder / "onnx"
     write_standalone(folder, out)
     print(out)

@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
 ModelFolder = Annotated[
-    Path | None,
-    Option("--model", metavar="DIR", help="A model folder. By default, the newest finished run."),
+    str | None,
+    Option(
+        "--model",
+        metavar="DIR",
+        help="A model folder or an id on the model hub. By default, the newest finished run.",
+    ),
 ]
 Tasks = Annotated[
     list[str] | None, Option("--task", metavar="NAME", help="Only this task. May be repeated.")
@@ -18,5 +21,5 @@ Threads = Annotated[
 Device = Annotated[str, Option(metavar="D", help="Where to compute, such as cuda.")]
 Backend = Annotated[
     Literal["onnx", "torch"] | None,
-    Option(help="The exported graphs (the default on a CPU), or torch in float32."),
+    Option(help="The exported graphs (the default on a CPU), or torch."),
 ]

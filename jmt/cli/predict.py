@@ -1,6 +1,5 @@
 """``jmt predict``."""
 
-import logging
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,13 +10,14 @@ from typer import Argument, Option
 from jmt.cli import options
 from jmt.errors import UserError
 
-logger = logging.getLogger(__name__)
-
 
 def predict(
     file: Annotated[
         Path | None,
-        Argument(metavar="[FILE|-]", help="What to analyse. By default, standard input."),
+        Argument(
+            metavar="[FILE|-]",
+            help="What to analyse. By default, standard input, or a prompt on a terminal.",
+        ),
     ] = None,
     texts: Annotated[
         list[str] | None,
@@ -45,8 +45,10 @@ def predict(
 ) -> None:
     """Tag, chunk and parse text, or relate pairs of sentences. Input of any size is streamed."""
     from jmt.cli.output import write_results
+    from jmt.cli.shell import converse
     from jmt.cli.streaming import as_they_arrive
-    from jmt.corpus.reading import input_kind, read_input
+    from jmt.corpus.reading import input_kind
+    from jmt.inference.given import read_for
     from jmt.inference.loading import load
 
     if vectors and output != "jsonl":
@@ -54,20 +56,23 @@ def predict(
     if texts and file:
         raise UserError("give either a file or --text, not both")
     path = None if file == Path("-") else file
-    groups: Iterable[Iterable[Any]]
-    if texts:
-        kind, groups = ("pairs" if len(texts) == 2 else kind), [_read_texts(texts, kind)]
+    kind = "pairs" if len(texts or ()) == 2 and not kind else kind
+    typed = _read_texts(texts, kind) if texts else None
+    model = load(folder, threads=threads, device=device, backend=backend)
+
+    results: Iterable[Iterable[Any]]
+    if not (texts or file or kind) and sys.stdin.isatty():
+        results = converse(model, tasks, vectors)
     else:
         kind = kind or input_kind(path)
-        examples = read_input(path, kind)
-        groups = [examples] if path and path.is_file() else as_they_arrive(examples)
-
-    model = load(folder, threads=threads, device=device, backend=backend)
-    if not (texts or path) and sys.stdin.isatty():
-        logger.info("Reading standard input; end it with Ctrl-D. See also --text and --help.")
-    run: Any = model.compare_all if kind == "pairs" else model.annotate
-    run([], tasks, vectors)  # A wrong task is refused before any input is awaited.
-    write_results((run(group, tasks, vectors) for group in groups), output, model.blueprint)
+        run: Any = model.compare_all if kind == "pairs" else model.annotate
+        run([], tasks, vectors)  # A wrong task is refused before any input is awaited.
+        if typed is None:
+            request = tasks or (model.tasks if kind == "pairs" else model.blueprint.sentence_tasks)
+            examples = read_for(model.blueprint, request, path, kind)
+            groups = [examples] if path and path.is_file() else as_they_arrive(examples)
+        results = (run(group, tasks, vectors) for group in (groups if typed is None else [typed]))
+    write_results(results, output, model.blueprint)
 
 
 def _read_texts(texts: list[str], kind: str | None) -> Iterable[Any]:
@@ -79,7 +84,7 @@ def _read_texts(texts: list[str], kind: str | None) -> Iterable[Any]:
         "".join(texts).encode()
     except UnicodeEncodeError:
         raise UserError("--text: it is not valid UTF-8") from None
-    if len(texts) == 2 and kind in (None, "pairs"):
+    if len(texts) == 2 and kind == "pairs":
         return [texts]
     if len(texts) == 1 and kind in (None, "text", "lines"):
         return texts[0].splitlines() if kind == "lines" else split_text(texts)

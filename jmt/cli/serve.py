@@ -1,12 +1,11 @@
 """``jmt serve``."""
 
-from importlib.util import find_spec
 from typing import Annotated
 
 from typer import Option
 
 from jmt.cli import options
-from jmt.errors import UserError
+from jmt.extras import require_extra
 
 
 def serve(
@@ -22,8 +21,7 @@ def serve(
     device: options.Device = "cpu",
 ) -> None:
     """Serve a model: a JSON API, and a page on which to try sentences."""
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise UserError("serving needs the extra 'serve': in a checkout, pip install '.[serve]'")
+    require_extra("serve")
     from jmt.inference import server
     from jmt.inference.loading import load
 

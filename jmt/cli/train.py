@@ -16,7 +16,7 @@ def train(
         str | None,
         Argument(
             metavar="[CONFIG]",
-            help="A YAML file, or a bundled name such as sample, english or paper. By default "
+            help="A YAML file, a .conf of Metal, or a bundled name such as sample, english or paper. By default "
             "english if its corpora are on disk, and otherwise sample.",
         ),
     ] = None,
@@ -30,6 +30,12 @@ def train(
     resume: Annotated[
         bool, Option("--resume", help="Carry on an interrupted run of the same command.")
     ] = False,
+    dry_run: Annotated[
+        bool,
+        Option(
+            "--dry-run", help="Check everything, and show the graph and the data. Train nothing."
+        ),
+    ] = False,
     device: Annotated[
         str | None, Option(metavar="D", help="Such as cpu or cuda. By default a GPU if any.")
     ] = None,
@@ -37,7 +43,18 @@ def train(
     """Train a model, and download the corpora that a named config lacks."""
     from jmt.config.loading import load_config
 
+    is_lead = os.environ.get("RANK", "0") == "0"  # Of torchrun's processes, only the first speaks.
+    if not is_lead:
+        logging.getLogger("jmt").setLevel(logging.ERROR)
     settings = load_config(config or _default_config(), overrides or ())
+    if dry_run:
+        from rich.console import Console
+
+        from jmt.training.preview import preview
+
+        for table in preview(settings):
+            Console().print(table, "")
+        return
 
     from jmt.training.run import train_into_folder
 
@@ -46,7 +63,8 @@ def train(
     except KeyboardInterrupt:
         logger.info("Interrupted. To carry on, repeat the command with --resume.")
         raise
-    _show_result(folder)
+    if is_lead:
+        _show_result(folder)
 
 
 def _default_config() -> str:

@@ -15,7 +15,7 @@ class Layout(Section):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    format: Literal["conllu", "columns", "table"] | None = None
+    format: Literal["conllu", "columns", "metal", "table"] | None = None
     column: Column | None = None
     """The labels or scores."""
     text_column: Column | None = None
@@ -29,3 +29,7 @@ class Layout(Section):
     """Lines that start with this are skipped."""
     label_map: dict[str, str] = {}
     """Labels to rename on reading; a label renamed to the empty string is left out."""
+    other_label: str | None = None
+    """The new name of every label that ``label_map`` does not mention."""
+    features: dict[str, Column] = {}
+    """The column of each ``feature`` embedding."""

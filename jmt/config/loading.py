@@ -16,6 +16,11 @@ from jmt.errors import UserError
 
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
 _NAMED_ENTRIES = ("embeddings", "layers", "tasks")
+_FILES = {("tasks", "*", split) for split in SPLITS} | {
+    ("embeddings", "*", key) for key in ("file", "cache")
+}
+_MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "source")}
+"""These name a folder or, if there is none, a model on the hub."""
 
 
 def load_config(source: ConfigSource, overrides: Iterable[str] = ()) -> Config:
@@ -71,19 +76,24 @@ def _merge(base: Any, changes: Any) -> Any:
     return {**base, **{key: _merge(base.get(key), value) for key, value in changes.items()}}
 
 
-def _anchor_paths(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """A copy in which data files and folders of pretrained vectors no longer depend on a place."""
-    anchored = dict(values)
-    for section, keys in (("tasks", SPLITS), ("embeddings", ("source",))):
-        entries = values.get(section)
-        for name, entry in entries.items() if isinstance(entries, Mapping) else ():
-            for key in keys if isinstance(entry, Mapping) else ():
-                if not isinstance(entry.get(key), str | PathLike):
-                    continue
-                path = (folder / Path(entry[key]).expanduser()).resolve()
-                if key in SPLITS or path.is_dir():  # Any other source is a model hub id.
-                    anchored = _merge(anchored, {section: {name: {key: str(path)}}})
-    return anchored
+def _anchor_paths(values: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
+    """A copy in which files and folders no longer depend on a place."""
+    if isinstance(values, Mapping):
+        return {
+            key: _anchor_paths(value, folder, (*keys, str(key))) for key, value in values.items()
+        }
+    place = (keys[0], "*", *keys[2:]) if keys[0] in _NAMED_ENTRIES else keys
+    if place == ("distillation", "text"):
+        files = values if isinstance(values, list) else [values]
+        return [_absolute(str(file), folder) for file in files]
+    if not isinstance(values, str | PathLike) or place not in _FILES | _MODELS:
+        return values
+    path = _absolute(values, folder)
+    return path if place in _FILES or Path(path).is_dir() else str(values)
+
+
+def _absolute(path: str | PathLike[str], folder: Path) -> str:
+    return str((folder / Path(path).expanduser()).resolve())
 
 
 def _parse_override(override: str) -> dict[str, Any]:

@@ -4,9 +4,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from jmt.config.network import Affixes, Embedding, Encoder, Ladder, Words
+from jmt.config.embeddings import Affixes, Embedding, Words
+from jmt.config.layers import Encoder, Ladder
 from jmt.config.section import Name, Section
-from jmt.config.training import Training
+from jmt.config.training import Distillation, Training
 
 
 def _default_embeddings() -> dict[str, Embedding]:
@@ -17,6 +18,8 @@ class Config(Section):
     name: Name = "model"
     note: str | None = None
     """A remark that is shown with the scores on this config's data."""
+    start_from: str | None = None
+    """The folder or hub id of a model to grow: its tasks come before those listed here."""
 
     embeddings: dict[Name, Embedding] = Field(default_factory=_default_embeddings, min_length=1)
     encoder: Encoder = Field(default_factory=Encoder)
@@ -27,5 +30,6 @@ class Config(Section):
     """From the lowest to the highest. Each task's type checks its keys."""
 
     training: Training = Field(default_factory=Training)
+    distillation: Distillation | None = None
     export: Literal["int8", "float32"] = "int8"
     """The precision of the saved model."""

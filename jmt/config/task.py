@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from jmt.config.layout import Layout
 from jmt.config.section import Name, Probability
+from jmt.config.training import Pace
 
 SPLITS = ("train", "dev", "test")
 
 
-class TaskSettings(Layout):
+class TaskSettings(Layout, Pace):
     type: str
 
     corpus: str | None = None
@@ -36,12 +37,3 @@ class TaskSettings(Layout):
     maxout: PositiveInt | None = None
     """Makes the hidden layers maxout layers with this many pieces, in place of ReLU."""
     dropout: Probability = 0.2
-
-    weight: PositiveFloat = 1.0
-    """Multiplies the loss."""
-    passes: PositiveFloat = 1.0
-    """How often an epoch goes through the training data."""
-    batch_size: PositiveInt | None = None
-    batch_words: PositiveInt | None = None
-    delta: NonNegativeFloat | None = None
-    """These three take the place of the keys under ``training`` in this task's passes."""

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from sys import intern
 
+from jmt.corpus.block import Block
 from jmt.corpus.files import Line, check_length, fault, read_lines
-from jmt.corpus.positions import find_position
 
 Row = tuple[int, tuple[str, ...]]
 """A line's number and its cells."""
@@ -45,23 +45,8 @@ def split_rows(lines: Iterable[Line], delimiter: str) -> list[Row]:
     ]
 
 
-def take_column(rows: Iterable[Row], position: int, path: Path | None) -> list[str]:
-    """Each row's cell at a position, counted from 1."""
-    taken = []
-    for line, cells in rows:
-        index = find_position(position, len(cells))
-        if index is None:
-            raise fault(path, line, f"the row has no column {position}, only {len(cells)}")
-        taken.append(cells[index])
-    return taken
-
-
-def take_words(rows: Sequence[Row], position: int, path: Path | None) -> list[str]:
-    """The column of words, none of which may be empty."""
-    words = take_column(rows, position, path)
-    if "" in words:
-        raise fault(path, rows[words.index("")][0], f"the word in column {position} is empty")
-    return words
+def to_block(rows: Sequence[Row], path: Path | None) -> Block:
+    return Block(path, rows[0][0], (), [cells for _, cells in rows], [line for line, _ in rows])
 
 
 def is_numbered(rows: Sequence[Row]) -> bool:

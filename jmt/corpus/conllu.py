@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from jmt.corpus.block import Block
 from jmt.corpus.files import check_length, fault, read_lines
-from jmt.corpus.positions import find_column, find_position
+from jmt.corpus.sentence import NO_HEAD
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS))
@@ -14,42 +14,6 @@ MISSING = "_"
 
 _NON_WORD_ID = re.compile(r"\d+[-.]\d+")
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
-
-
-@dataclass(slots=True)
-class Block:
-    """One sentence of a file.
-
-    Attributes:
-        source: All its lines: comments, words, ranges and empty nodes.
-        rows: The cells of each word.
-        lines: The number of each word's line.
-    """
-
-    path: Path | None
-    start: int
-    source: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-
-    def column(self, column: int | str) -> list[str]:
-        """Each word's cell in the column with this name or position."""
-        position = column if isinstance(column, int) else self._position(column)
-        cells = []
-        for line, row in zip(self.lines, self.rows, strict=True):
-            index = find_position(position, len(row))
-            if index is None:
-                cause = f"the row has {len(row)} columns, so column {column} is missing"
-                raise fault(self.path, line, cause)
-            cells.append(row[index].strip(" "))
-        return cells
-
-    def _position(self, name: str) -> int:
-        index = find_column(name, COLUMNS)
-        if index is None:
-            cause = f"CoNLL-U has no column {name!r}; give a position or one of "
-            raise fault(self.path, None, cause + ", ".join(COLUMNS))
-        return index + 1
 
 
 def read_blocks(path: Path | None, comment: str | None = None) -> Iterator[Block]:
@@ -69,7 +33,7 @@ def read_blocks(path: Path | None, comment: str | None = None) -> Iterator[Block
         if not text:
             continue
         if block is None:
-            block = Block(path, start=comments[0][0] if comments else number)
+            block = Block(path, comments[0][0] if comments else number, COLUMNS)
         if comments:
             block.source += [held for _, held in comments]
             comments.clear()
@@ -77,6 +41,20 @@ def read_blocks(path: Path | None, comment: str | None = None) -> Iterator[Block
         _add_row(block, row, number)
     if block and block.rows:
         yield block
+
+
+def read_heads(block: Block) -> list[int]:
+    """Each word's head, or ``NO_HEAD`` where none is given."""
+    heads = []
+    for line, cell in zip(block.lines, block.column("head"), strict=True):
+        if cell in (MISSING, ""):
+            heads.append(NO_HEAD)
+        elif cell.isdecimal() and int(cell) <= len(block.rows):
+            heads.append(int(cell))
+        else:
+            cause = f"the head {cell!r} is out of range: expected 0 to {len(block.rows)}"
+            raise fault(block.path, line, cause)
+    return heads
 
 
 def _add_row(block: Block, row: list[str], line: int) -> None:

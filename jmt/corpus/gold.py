@@ -1,28 +1,28 @@
 """Reading labelled examples to train on and to score against."""
 
-from __future__ import annotations
-
 import logging
 import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
-from jmt.corpus import columns, conllu
+from jmt.config.layout import Layout
+from jmt.corpus import columns, conllu, metal
+from jmt.corpus.block import Block
 from jmt.corpus.files import extension, fault
+from jmt.corpus.frames import find_frames
 from jmt.corpus.headers import LABEL_HEADERS, SCORE_HEADERS, Wanted
 from jmt.corpus.reading import split_sentence
-from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Example, Pair, Sentence
+from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Example, Frame, Pair, Sentence
+from jmt.corpus.spans import OUTSIDE
 from jmt.corpus.tables import NUMBER, Record, read_table
-
-if TYPE_CHECKING:
-    from jmt.config.layout import Layout
 
 logger = logging.getLogger(__name__)
 
+_AS_WRITTEN = Layout.model_construct()
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -40,12 +40,31 @@ class Gold(NamedTuple):
 
 def read_tags(path: Path, layout: Layout, task: str) -> Gold:
     """Read sentences with ``tags[task]`` from CoNLL-U or a column file."""
-    _check_format(path, layout, "tags", ("conllu", "columns"))
-    is_conllu = layout.format == "conllu" if layout.format else extension(path) == ".conllu"
-    read = _read_conllu_tags if is_conllu else _read_column_tags
-    return _keep_labelled(
-        path, ((s, s.tags[task].count(NO_LABEL)) for s in read(path, layout, task))
-    )
+    _check_format(path, layout, "tags", ("conllu", "columns", "metal"))
+    read = {"conllu": _conllu_tags, "columns": _column_tags, "metal": _metal_tags}
+    sentences = []
+    for block, column in read[layout.format or _usual_format(path, "columns")](path, layout):
+        sentence = _to_sentence(block, layout)
+        sentence.tags[task] = _labels(block, column, layout)
+        sentences.append((sentence, sentence.tags[task].count(NO_LABEL)))
+    return _keep_labelled(path, sentences)
+
+
+def read_frames(path: Path, layout: Layout, task: str, predicate_column: int | None) -> Gold:
+    """Read the sentences that have ``frames[task]`` from CoNLL-U or Metal's full format."""
+    _check_format(path, layout, "frames", ("conllu", "metal"))
+    is_conllu = (layout.format or _usual_format(path, "metal")) == "conllu"
+    missing = OUTSIDE if predicate_column else NO_LABEL
+    sentences = []
+    for block in _blocks(path, layout) if is_conllu else metal.read_blocks(path, layout.comment):
+        sentence = _to_sentence(block, layout)
+        frames = sentence.frames[task] = [
+            Frame(heads, _labels(block, layout.column or column, layout, missing))
+            for heads, column in find_frames(block, predicate_column)
+        ]
+        counts = (frame.labels.count(NO_LABEL) for frame in frames)
+        sentences.append((sentence, min(counts, default=len(sentence.words))))
+    return _keep_labelled(path, sentences)
 
 
 def read_trees(path: Path, layout: Layout) -> Gold:
@@ -106,11 +125,15 @@ def _interned(words: Iterable[str]) -> list[str]:
     return list(map(intern, words))
 
 
-def _renamed(labels: Iterable[str], label_map: dict[str, str]) -> list[str]:
-    return [intern(label_map.get(label, label)) for label in labels]
+def _renamed(label: str, layout: Layout) -> str:
+    return intern(layout.label_map.get(label, label and (layout.other_label or label)))
 
 
-def _blocks(path: Path, layout: Layout) -> Iterator[conllu.Block]:
+def _usual_format(path: Path, otherwise: str) -> str:
+    return "conllu" if extension(path) == ".conllu" else otherwise
+
+
+def _blocks(path: Path, layout: Layout) -> Iterator[Block]:
     """Yield sentences whose rows have the same number of standard columns."""
     width = 0
     for block in conllu.read_blocks(path, layout.comment):
@@ -122,67 +145,67 @@ def _blocks(path: Path, layout: Layout) -> Iterator[conllu.Block]:
         yield block
 
 
-def _to_sentence(block: conllu.Block, layout: Layout) -> Sentence:
-    column = "form" if layout.text_column is None else layout.text_column
-    return Sentence(_interned(block.column(column)), line=block.start)
+def _to_sentence(block: Block, layout: Layout) -> Sentence:
+    usual = "form" if block.names else 1
+    words = _interned(block.words(usual if layout.text_column is None else layout.text_column))
+    return Sentence(words, features=block.features(layout.features), line=block.start)
 
 
-def _conllu_labels(block: conllu.Block, column: int | str, label_map: dict[str, str]) -> list[str]:
-    return _renamed(block.column(column), {conllu.MISSING: NO_LABEL} | label_map)
+def _labels(block: Block, column: int | str, layout: Layout, missing: str = NO_LABEL) -> list[str]:
+    """A column's labels. In CoNLL-U, ``_`` becomes ``missing`` unless the layout maps it."""
+    cells = block.column(column)
+    renamed = {cell: _renamed(cell, layout) for cell in set(cells)}
+    if block.names and conllu.MISSING not in layout.label_map:
+        renamed[conllu.MISSING] = missing
+    return [renamed[cell] for cell in cells]
 
 
-def _read_conllu_tags(path: Path, layout: Layout, task: str) -> Iterator[Sentence]:
-    column = "upos" if layout.column is None else layout.column
+def _conllu_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
+    """Like the next two, this yields each sentence with the column of its labels."""
     for block in _blocks(path, layout):
-        sentence = _to_sentence(block, layout)
-        sentence.tags[task] = _conllu_labels(block, column, layout.label_map)
-        yield sentence
+        yield block, "upos" if layout.column is None else layout.column
 
 
-def _read_column_tags(path: Path, layout: Layout, task: str) -> Iterator[Sentence]:
-    if isinstance(layout.column, str) or isinstance(layout.text_column, str):
-        cause = "a column file has no column names; give positions, or set format: conllu"
-        raise fault(path, None, cause)
+def _column_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
     sentences = columns.read_whole(path, layout.delimiter, layout.comment)
     if not sentences:
         return
     if layout.text_column is None and columns.is_numbered(max(sentences, key=len)):
         cause = "the first column numbers the words; set text_column: 2, or format: conllu"
         raise fault(path, sentences[0][0][0], cause)
-    word_column = 1 if layout.text_column is None else layout.text_column
-    label_column = layout.column
-    if label_column is None:
-        label_column = columns.find_last_column([row for rows in sentences for row in rows], path)
+    column = layout.column
+    if column is None:
+        column = columns.find_last_column([row for rows in sentences for row in rows], path)
     for rows in sentences:
-        tags = _renamed(columns.take_column(rows, label_column, path), layout.label_map)
-        yield Sentence(columns.take_words(rows, word_column, path), {task: tags}, line=rows[0][0])
+        yield _without_leak(columns.to_block(rows, path), column, layout)
 
 
-def _read_tree(block: conllu.Block, layout: Layout) -> tuple[Sentence, int]:
+def _metal_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
+    for block in metal.read_blocks(path, layout.comment):
+        for column in [layout.column] if layout.column else metal.label_columns(block):
+            yield _without_leak(block, column, layout)
+
+
+def _without_leak(block: Block, column: int | str, layout: Layout) -> tuple[Block, int | str]:
+    for name, feature_column in layout.features.items():
+        if feature_column == column:
+            cause = f"column {column} holds the labels, so it cannot give the feature {name}"
+            raise fault(block.path, block.start, cause)
+    return block, column
+
+
+def _read_tree(block: Block, layout: Layout) -> tuple[Sentence, int]:
     sentence = _to_sentence(block, layout)
-    heads = sentence.heads = _read_heads(block)
-    relations = sentence.relations = _conllu_labels(block, "deprel", layout.label_map)
-    sentence.tags = {name: _conllu_labels(block, name, {}) for name in ("upos", "xpos")}
+    heads = sentence.heads = conllu.read_heads(block)
+    if word := find_cycle(heads):
+        cause = f"the heads form a cycle through word {word}"
+        raise fault(block.path, block.lines[word - 1], cause)
+    relations = sentence.relations = _labels(block, "deprel", layout)
+    sentence.tags = {name: _labels(block, name, _AS_WRITTEN) for name in ("upos", "xpos")}
     if any(relations):
         arcs = zip(heads, relations, strict=True)
         return sentence, sum(head == NO_HEAD or relation == NO_LABEL for head, relation in arcs)
     return sentence, heads.count(NO_HEAD)
-
-
-def _read_heads(block: conllu.Block) -> list[int]:
-    heads = []
-    for line, cell in zip(block.lines, block.column("head"), strict=True):
-        if cell in (conllu.MISSING, ""):
-            heads.append(NO_HEAD)
-        elif cell.isdecimal() and int(cell) <= len(block.rows):
-            heads.append(int(cell))
-        else:
-            cause = f"the head {cell!r} is out of range: expected 0 to {len(block.rows)}"
-            raise fault(block.path, line, cause)
-    if word := find_cycle(heads):
-        cause = f"the heads form a cycle through word {word}"
-        raise fault(block.path, block.lines[word - 1], cause)
-    return heads
 
 
 def find_cycle(heads: list[int]) -> int | None:
@@ -207,10 +230,7 @@ def _read_records(
     table = read_table(
         path, wanted, header=layout.header, delimiter=layout.delimiter, comment=layout.comment
     )
-    records = [
-        Record(line, texts, intern(layout.label_map.get(value, value)))
-        for line, texts, value in table.records
-    ]
+    records = [Record(line, texts, _renamed(value, layout)) for line, texts, value in table.records]
     labelled = [record for record in records if record.value]
     for record in labelled:
         if len(record.texts) != len(labelled[0].texts):

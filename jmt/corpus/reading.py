@@ -1,10 +1,12 @@
 """Reading what is to be annotated: lazily, in flat memory, and without its gold columns."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from jmt.corpus import columns, conllu
+from jmt.corpus import columns, conllu, metal
+from jmt.corpus.block import Block
 from jmt.corpus.files import check_length, extension, fault, read_lines, read_pieces
 from jmt.corpus.headers import Wanted
 from jmt.corpus.sentence import Pair, Sentence
@@ -50,12 +52,21 @@ def _read_lines(path: Path | None) -> Iterator[Sentence]:
         yield split_sentence(line + "\n", path, number)
 
 
-def _read_conllu(path: Path | None) -> Iterator[Sentence]:
-    for block in conllu.read_blocks(path):
-        yield Sentence(block.column("form"), source=block.source, line=block.start)
+def _read_words(path: Path | None, kind: InputKind) -> Iterator[Sentence]:
+    return (sentence for sentence, _ in read_blocks(path, kind))
 
 
-def _read_columns(path: Path | None) -> Iterator[Sentence]:
+def read_blocks(path: Path | None, kind: str) -> Iterator[tuple[Sentence, Block]]:
+    """Yield each sentence of ``conllu``, ``columns`` or ``metal`` input, with all its cells."""
+    if kind == "conllu":
+        for block in conllu.read_blocks(path):
+            yield Sentence(block.column("form"), source=block.source, line=block.start), block
+    else:
+        for block in metal.read_blocks(path) if kind == "metal" else _column_blocks(path):
+            yield Sentence(block.words(1), line=block.start), block
+
+
+def _column_blocks(path: Path | None) -> Iterator[Block]:
     delimiter = " "
     for index, lines in enumerate(columns.read_paragraphs(path)):
         if delimiter == " ":
@@ -63,7 +74,7 @@ def _read_columns(path: Path | None) -> Iterator[Sentence]:
         rows = columns.split_rows(lines, delimiter)
         if index == 0 and columns.is_numbered(rows):
             raise fault(path, rows[0][0], "the first column numbers the words; use --input conllu")
-        yield Sentence(columns.take_words(rows, 1, path), line=rows[0][0])
+        yield columns.to_block(rows, path)
 
 
 def _read_pairs(path: Path | None) -> Iterator[Pair]:
@@ -75,7 +86,7 @@ def _read_pairs(path: Path | None) -> Iterator[Pair]:
 _READERS: dict[InputKind, Callable[[Path | None], Iterator[Sentence] | Iterator[Pair]]] = {
     "text": _read_text,
     "lines": _read_lines,
-    "conllu": _read_conllu,
-    "columns": _read_columns,
+    "conllu": partial(_read_words, kind="conllu"),
+    "columns": partial(_read_words, kind="columns"),
     "pairs": _read_pairs,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from jmt.corpus.sentence import MAX_WORDS, Example, Pair, Sentence
+from jmt.corpus.sentence import MAX_WORDS, Example, Frame, Pair, Sentence
 from jmt.corpus.tokenizer import split_words
 from jmt.errors import UserError
 
@@ -14,7 +14,8 @@ def to_example(item: Any, place: str) -> Example:
         first, second = (to_sentence(item[side], place) for side in ("first", "second"))
         item = Pair(first, second, item.get("scores", {}), item.get("labels", {}))
     elif isinstance(item, Mapping) and ("words" in item or "text" in item):
-        sentence = to_sentence(item.get("words", item.get("text")), place)
+        sentence = to_sentence(item if "words" in item else item["text"], place)
+        sentence.frames = _frames(item, place)
         for key in {"tags", "heads", "relations", "labels", "scores"} & item.keys():
             setattr(sentence, key, item[key])
         item = sentence
@@ -29,10 +30,14 @@ def to_example(item: Any, place: str) -> Example:
 
 
 def to_sentence(item: Any, place: str) -> Sentence:
-    """A new sentence, without labels, from one sentence's text, its words, or a ``Sentence``."""
+    """A new sentence from one sentence's text, its words, or a ``Sentence`` or its JSON form.
+
+    It has no labels, but keeps what is given: features, and the heads of frames.
+    """
     if isinstance(item, Sentence):
         sentence = Sentence(
             item.words,
+            features=item.features,
             text=item.text,
             offsets=item.offsets,
             space_before=item.space_before,
@@ -40,14 +45,31 @@ def to_sentence(item: Any, place: str) -> Sentence:
             source=item.source,
             line=item.line,
         )
+        for task, frames in item.frames.items():
+            sentence.frames[task] = [Frame(frame.heads) for frame in frames]
     elif isinstance(item, str):
         sentence = split_words(item)
+    elif isinstance(item, Mapping):
+        words = to_sentence(item.get("words"), place).words
+        given = Sentence(words, frames=_frames(item, place), features=item.get("features", {}))
+        return to_sentence(given, place)
     else:
         try:
-            sentence = Sentence(list(item["words"] if isinstance(item, dict) else item))
+            sentence = Sentence(list(item))
             "".join(sentence.words)  # The quickest check that all are strings.
-        except (TypeError, KeyError):
+        except TypeError:
             raise UserError(f"{place}: expected a list of words, not {item!r:.80}") from None
     if len(sentence.words) > MAX_WORDS:
         raise UserError(f"{place}: {len(sentence.words):,} words exceed the limit of {MAX_WORDS:,}")
     return sentence
+
+
+def _frames(item: Mapping[str, Any], place: str) -> dict[str, list[Frame]]:
+    try:
+        return {
+            task: [Frame(list(frame["heads"]), frame.get("labels", [])) for frame in frames]
+            for task, frames in item.get("frames", {}).items()
+        }
+    except (AttributeError, KeyError, TypeError):
+        cause = "frames must be a dict with, for each task, a list of dicts with heads"
+        raise UserError(f"{place}: {cause}") from None

@@ -21,6 +21,24 @@ NO_HEAD = -1
 
 
 @dataclass(slots=True)
+class Frame:
+    """A label for each word, given a head for each: the arguments of one predicate, say.
+
+    Attributes:
+        heads: Counted from 1, with 0 for the root.
+    """
+
+    heads: list[int]
+    labels: list[str] = field(default_factory=list)
+    confidences: list[float] = field(default_factory=list, repr=False, compare=False)
+
+    @property
+    def predicate(self) -> int | None:
+        """The head that all words share, if they do."""
+        return self.heads[0] or None if len(set(self.heads)) == 1 else None
+
+
+@dataclass(slots=True)
 class Sentence:
     """A sentence's words and whatever is known about them.
 
@@ -29,6 +47,8 @@ class Sentence:
         heads: Each word's head, counted from 1, with 0 for the root.
         labels: The label that each classification task gives the whole sentence.
         scores: The score that each similarity task gives the whole sentence.
+        frames: The frames of each ``dual`` task.
+        features: What is given for each word, under the name of a ``feature`` embedding.
         confidences: The probability of each word's decision, under the name of the tagging task,
             or under ``heads`` and ``relations``.
         probabilities: The probability of every label, for each classification task.
@@ -47,6 +67,8 @@ class Sentence:
     relations: list[str] | None = None
     labels: dict[str, str] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)
+    frames: dict[str, list[Frame]] = field(default_factory=dict, repr=False)
+    features: dict[str, list[str]] = field(default_factory=dict, repr=False)
     confidences: dict[str, list[float]] = field(default_factory=dict, repr=False, compare=False)
     probabilities: dict[str, dict[str, float]] = field(
         default_factory=dict, repr=False, compare=False
@@ -63,6 +85,18 @@ class Sentence:
     def sentences(self) -> tuple[Sentence]:
         """The rows that this example takes in a batch."""
         return (self,)
+
+    @property
+    def word_labels(self) -> dict[str, list[str]]:
+        """The tags, then each frame's labels: as ``roles-4`` if word 4 is its predicate."""
+        rows = dict(self.tags)
+        for task, frames in self.frames.items():
+            for frame in frames:
+                name = f"{task}-{frame.predicate}" if frame.predicate else task
+                while name in rows:
+                    name += "+"
+                rows[name] = frame.labels
+        return rows
 
     @property
     def spans(self) -> dict[str, list[Span]]:

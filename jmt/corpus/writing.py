@@ -71,6 +71,18 @@ def _word_level_json(sentence: Sentence) -> dict[str, Any]:
         result["heads"] = sentence.heads
     if sentence.relations is not None:
         result["relations"] = sentence.relations
+    if sentence.frames:
+        result["frames"] = {
+            task: [
+                {
+                    "heads": frame.heads,
+                    "labels": frame.labels,
+                    "confidences": _rounded(frame.confidences),
+                }
+                for frame in frames
+            ]
+            for task, frames in sentence.frames.items()
+        }
     if sentence.words and (spans := sentence.spans):
         result["spans"] = {
             task: [{"label": label, "start": start, "end": end} for label, start, end in found]
@@ -78,8 +90,7 @@ def _word_level_json(sentence: Sentence) -> dict[str, Any]:
         }
     if sentence.confidences:
         result["confidences"] = {
-            name: [(value * 10_000 + 0.5) // 1 / 10_000 for value in map(float, values)]
-            for name, values in sentence.confidences.items()
+            name: _rounded(values) for name, values in sentence.confidences.items()
         }
     if sentence.text is not None:
         result["text"] = sentence.text
@@ -92,6 +103,10 @@ def _word_level_json(sentence: Sentence) -> dict[str, Any]:
     if sentence.vector is not None:
         result["vector"] = sentence.vector.tolist()
     return result
+
+
+def _rounded(probabilities: Iterable[float]) -> list[float]:
+    return [(value * 10_000 + 0.5) // 1 / 10_000 for value in map(float, probabilities)]
 
 
 def _comments(example: Example) -> dict[str, str]:
@@ -122,7 +137,7 @@ def _place_predictions(
 ) -> tuple[dict[int, list[str]], dict[str, list[str]]]:
     """Each word's cell by column index, and each word's MISC attribute by its name."""
     cells, attributes = {}, {}
-    for task, tags in sentence.tags.items():
+    for task, tags in sentence.word_labels.items():
         index = _LABEL_COLUMNS.get(columns.get(task, "").lower())
         if index is None:
             key = _attribute_name(task)

@@ -10,17 +10,24 @@ a batch once:
 ``<embedding>.owners`` (units,)       the distinct word that each of those belongs to
 ``<embedding>.counts`` (distinct,)    how many of them each distinct word has
 =====================  =============  ====================================================
+
+For a table of ``Places``, ``<embedding>.rows`` is (rows, words) and the only array. A model with
+a ``dual`` task also gets ``given_heads``, of the same shape.
 """
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
+from typing import Any, TypeVar
 
 import numpy as np
 
 from jmt.corpus.sentence import Example
 from jmt.features.lexicons import Lexicon, normalize
+from jmt.features.places import Places
+
+Item = TypeVar("Item")
 
 _REMEMBERED_WORDS = 50_000
 
@@ -28,18 +35,27 @@ _REMEMBERED_WORDS = 50_000
 class Featurizer:
     """Builds a batch's arrays, and remembers the table rows of recent words."""
 
-    def __init__(self, lexicons: Mapping[str, Lexicon]) -> None:
-        self._lexicons = lexicons
+    def __init__(self, lexicons: Mapping[str, Lexicon | Places], gives_heads: bool = False) -> None:
+        self._places = {name: own for name, own in lexicons.items() if isinstance(own, Places)}
+        self._lexicons = {
+            name: own for name, own in lexicons.items() if not isinstance(own, Places)
+        }
+        self._gives_heads = gives_heads
         self._remembered: dict[str, tuple[bytes, ...]] = {}
 
     def __call__(self, examples: Iterable[Example]) -> dict[str, np.ndarray]:
-        rows = [sentence.words for example in examples for sentence in example.sentences]
+        sentences = [sentence for example in examples for sentence in example.sentences]
+        rows = [sentence.words for sentence in sentences]
         lengths = list(map(len, rows))
         longest = max(lengths)
         distinct: defaultdict[str, int] = defaultdict(count().__next__)
-        words = [[*map(distinct.__getitem__, row), *[0] * (longest - len(row))] for row in rows]
+        words = _padded([[*map(distinct.__getitem__, row)] for row in rows], longest)
 
-        arrays = {"lengths": np.array(lengths, np.int64), "words": np.array(words, np.int64)}
+        arrays = {"lengths": np.array(lengths, np.int64), "words": words}
+        if self._gives_heads:
+            arrays["given_heads"] = _padded([each.heads or () for each in sentences], longest)
+        for name, places in self._places.items():
+            arrays[f"{name}.rows"] = _padded(map(places.rows, sentences), longest)
         numbers = np.arange(len(distinct))
         for name, packed in zip(self._lexicons, self._packed_rows(distinct), strict=True):
             counts = np.array([len(own) // 8 for own in packed], np.int64)
@@ -63,6 +79,10 @@ class Featurizer:
         return zip(*map(remembered.__getitem__, words), strict=True)
 
 
+def _padded(rows: Iterable[Sequence[int]], length: int) -> np.ndarray:
+    return np.array([[*row, *[0] * (length - len(row))] for row in rows], np.int64)
+
+
 def padded_size(example: Example) -> int:
     """How many places an example takes in a batch of its own."""
     rows = example.sentences
@@ -70,16 +90,19 @@ def padded_size(example: Example) -> int:
 
 
 def cut_batches(
-    examples: Sequence[Example], most_words: int, most_examples: int | None = None
-) -> Iterator[list[Example]]:
+    examples: Sequence[Item],
+    most_words: int,
+    most_examples: int | None = None,
+    size: Callable[[Any], int] = padded_size,
+) -> Iterator[list[Item]]:
     """Group examples of like length, the longest first, so that a batch's shape follows from it.
 
     An example that exceeds ``most_words`` is a batch of its own.
     """
-    ordered = sorted(examples, key=padded_size, reverse=True)
+    ordered = sorted(examples, key=size, reverse=True)
     start = 0
     while start < len(ordered):
-        fitting = max(most_words // padded_size(ordered[start]), 1)
-        size = min(fitting, most_examples or fitting)
-        yield ordered[start : start + size]
-        start += size
+        fitting = max(most_words // size(ordered[start]), 1)
+        end = start + min(fitting, most_examples or fitting)
+        yield ordered[start:end]
+        start = end

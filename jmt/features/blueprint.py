@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from jmt.config.network import Embedding, Layer
+from jmt.config.embeddings import Embedding, Feature
+from jmt.config.layers import Layer
 from jmt.features.batching import Featurizer
 from jmt.features.lexicons import Lexicon
+from jmt.features.places import Places
 from jmt.features.topology import Part, Topology
 from jmt.tasks.base import Task
 
@@ -17,7 +19,7 @@ VECTOR = ".vector"
 @dataclass
 class Blueprint:
     embeddings: dict[str, Embedding]
-    lexicons: dict[str, Lexicon]
+    lexicons: dict[str, Lexicon | Places]
     layers: dict[str, Layer]
     tasks: dict[str, Task[Any]]
     topology: Topology = field(init=False)
@@ -25,19 +27,56 @@ class Blueprint:
 
     def __post_init__(self) -> None:
         self.topology = Topology(self.embeddings, self.layers, self.tasks)
-        self.featurize = Featurizer(self.lexicons)
+        gives_heads = any(task.unit == "frame" for task in self.tasks.values())
+        self.featurize = Featurizer(self.lexicons, gives_heads)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Another process gets none of the words that were met here."""
+        return Blueprint, (self.embeddings, self.lexicons, self.layers, self.tasks)
 
     @property
     def vector_layer(self) -> Part:
         """Where sentence vectors come from: the lowest layer that is pooled, or else the top."""
         tasks = list(self.tasks.values())
         pooled = (task for task in tasks if task.unit in ("sentence", "pair"))
-        return Part("layers", next(pooled, tasks[-1]).settings.layer)
+        top = [task for task in tasks if task.unit != "frame"] or tasks
+        return Part("layers", next(pooled, top[-1]).settings.layer)
 
     @property
     def sentence_tasks(self) -> list[str]:
         """The tasks that apply to a single sentence."""
         return [name for name, task in self.tasks.items() if task.unit != "pair"]
+
+    def features(self, request: Iterable[str]) -> dict[str, Feature]:
+        """The feature embeddings that some tasks depend on."""
+        names = (part.name for part in self.plan(request) if part.kind == "embeddings")
+        return {name: own for name in names if isinstance(own := self.embeddings[name], Feature)}
+
+    def given_features(self, request: Iterable[str]) -> list[str]:
+        """Those among them that no task supplies."""
+        return [name for name, feature in self.features(request).items() if not feature.task]
+
+    def stages(self, request: Iterable[str]) -> list[list[str]]:
+        """The requests to run in turn, so that a task comes after those that supply it.
+
+        Most models need one. A task whose sentences expand into frames has a stage to itself.
+        """
+        stages: dict[tuple[int, str], list[str]] = {}
+        levels: dict[str, int] = {}
+
+        def place(name: str) -> int:
+            if name not in levels:
+                task = self.tasks.get(name)
+                suppliers = [own.task for own in self.features([name]).values() if own.task]
+                suppliers += task.suppliers if task else []
+                levels[name] = 1 + max(map(place, suppliers), default=0)
+                alone = name if task and task.unit == "frame" else ""
+                stages.setdefault((levels[name], alone), []).append(name)
+            return levels[name]
+
+        for name in request:
+            place(name)
+        return [stages[key] for key in sorted(stages)]
 
     def plan(self, request: Iterable[str]) -> list[Part]:
         """The parts to run for some tasks, and perhaps ``VECTOR``."""

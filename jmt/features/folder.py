@@ -9,11 +9,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from jmt.config.network import Embedding, Layer
+from jmt.config.embeddings import Counted, Embedding, Placed, Vectors
+from jmt.config.layers import Layer
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
-from jmt.features.lexicons import read_lexicon
+from jmt.features.lexicons import Lexicon, Vocabulary, WordList, WordPieces
+from jmt.features.places import Places
 from jmt.files import write_atomically
 from jmt.tasks.base import Task
 from jmt.tasks.registry import TASK_TYPES, task_settings
@@ -51,8 +53,16 @@ def read_blueprint(folder: Path) -> Blueprint:
     lexicons = {}
     for name, settings in embeddings.items():
         with reading(_lexicon_path(folder, name)) as path:
-            lexicons[name] = read_lexicon(settings, path.read_text(encoding="utf-8"))
+            lexicons[name] = _read_lexicon(name, settings, path.read_text(encoding="utf-8"))
     return Blueprint(embeddings, lexicons, layers, tasks)
+
+
+def require_graphs(folder: Path) -> None:
+    if not (folder / GRAPHS).exists():
+        raise UserError(
+            f"{folder}: it has no ONNX graphs: either it has a transformer, which runs only in "
+            "torch, or the run is unfinished; finish that with jmt train --resume"
+        )
 
 
 def check_version(path: Path, version: int) -> None:
@@ -77,6 +87,17 @@ def reading(path: Path) -> Iterator[Path]:
 
 def _lexicon_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.lexicon.json"
+
+
+def _read_lexicon(name: str, settings: Embedding, description: str) -> Lexicon | Places:
+    """The inverse of ``to_json``."""
+    if isinstance(settings, Counted):
+        return Vocabulary(settings, json.loads(description))
+    if isinstance(settings, Placed):
+        return Places(name, settings, json.loads(description))
+    if isinstance(settings, Vectors):
+        return WordList(json.loads(description))
+    return WordPieces(description)
 
 
 def _describe_task(task: Task[Any]) -> dict[str, Any]:

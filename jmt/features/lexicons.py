@@ -10,7 +10,7 @@ from typing import Any, Protocol, Self
 
 from tokenizers import Tokenizer
 
-from jmt.config.network import Affixes, Embedding, Ngrams, Pieces, Words
+from jmt.config.embeddings import Affixes, Characters, Counted, Ngrams, Words
 
 UNKNOWN = 0
 """The row of a word none of whose units is known."""
@@ -44,6 +44,10 @@ def character_ngrams(word: str, settings: Ngrams) -> list[str]:
         for start in range(len(marked) - size + 1)
     )
     return [ngram for ngram in dict.fromkeys(ngrams) if ngram not in (_BEGIN, _END)]
+
+
+def characters(word: str, settings: Characters) -> list[str]:
+    return list(word)
 
 
 def affixes_and_shape(word: str, settings: Affixes) -> list[str]:
@@ -81,13 +85,14 @@ _UNITS: dict[str, Callable[[str, Any], list[str]]] = {
     "words": whole_word,
     "ngrams": character_ngrams,
     "affixes": affixes_and_shape,
+    "characters": characters,
 }
 
 
 class Vocabulary:
     """The units of the training data, numbered from 1, with how often each occurs there."""
 
-    def __init__(self, settings: Words | Ngrams | Affixes, counts: Mapping[str, int]) -> None:
+    def __init__(self, settings: Counted, counts: Mapping[str, int]) -> None:
         self.settings = settings
         self.counts = counts
         self.size = 1 + len(counts)
@@ -95,12 +100,17 @@ class Vocabulary:
         self._rows = dict(zip(counts, range(1, self.size), strict=True))
 
     @classmethod
-    def from_words(cls, settings: Words | Ngrams | Affixes, words: Mapping[str, int]) -> Self:
+    def from_words(cls, settings: Counted, words: Mapping[str, int]) -> Self:
         counts: Counter[str] = Counter()
         for word, count in words.items():
             for unit in _UNITS[settings.type](normalize(word), settings):
                 counts[unit] += count
         return cls(settings, {unit: n for unit, n in counts.items() if n >= settings.min_count})
+
+    def extended(self, words: Mapping[str, int]) -> Self:
+        """The units that are new in more training data come after these, which keep their rows."""
+        found = self.from_words(self.settings, words).counts
+        return type(self)(self.settings, Counter(self.counts) + Counter(found))
 
     def rows(self, words: list[str]) -> list[list[int]]:
         row, units, settings = self._rows.get, self._units, self.settings
@@ -110,6 +120,20 @@ class Vocabulary:
         return json.dumps(self.counts, separators=(",", ":"))
 
 
+class WordList:
+    """The words that have a pretrained vector. A word that is not there is tried in lower case."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.size = 1 + len(words)
+        self._rows = dict(zip(words, range(1, self.size), strict=True))
+
+    def rows(self, words: list[str]) -> list[list[int]]:
+        return [[self._rows.get(word) or self._rows.get(word.lower(), UNKNOWN)] for word in words]
+
+    def to_json(self) -> str:
+        return json.dumps(list(self._rows), separators=(",", ":"))
+
+
 class WordPieces:
     """The tokenizer of a pretrained model."""
 
@@ -117,7 +141,11 @@ class WordPieces:
         self._tokenizer = Tokenizer.from_str(description)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # In a user's text, "<s>" is only text.
         self.size = self._tokenizer.get_vocab_size()
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return WordPieces, (self.to_json(),)
 
     def rows(self, words: list[str]) -> list[list[int]]:
         spaced = [" " + word for word in words]  # So byte-level tokenizers know a word's start.
@@ -128,15 +156,14 @@ class WordPieces:
             rows[word].append(piece)
         return [own or [UNKNOWN] for own in rows]
 
+    def marks(self) -> tuple[list[int], list[int]]:
+        """The special pieces that go before a sentence, and after it."""
+        marked = self._tokenizer.encode("a")
+        own = [place for place, word in enumerate(marked.word_ids) if word is not None]
+        return marked.ids[: own[0]], marked.ids[own[-1] + 1 :]
+
     def to_json(self) -> str:
         return self._tokenizer.to_str()
-
-
-def read_lexicon(settings: Embedding, description: str) -> Lexicon:
-    """The inverse of ``to_json``."""
-    if isinstance(settings, Pieces):
-        return WordPieces(description)
-    return Vocabulary(settings, json.loads(description))
 
 
 def normalize(word: str) -> str:

@@ -1,10 +1,11 @@
 """The graph of a model: what each layer and head reads, and what a set of tasks needs."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, NamedTuple
 
-from jmt.config.network import Layer
+from jmt.config.embeddings import Distance, Embedding, Feature, Predicate
+from jmt.config.layers import Layer
 from jmt.config.section import unknown_name
 from jmt.errors import UserError
 from jmt.tasks.base import Task
@@ -25,7 +26,7 @@ class Topology:
 
     def __init__(
         self,
-        embeddings: Collection[str],
+        embeddings: Mapping[str, Embedding],
         layers: Mapping[str, Layer],
         tasks: Mapping[str, Task[Any]],
     ) -> None:
@@ -38,6 +39,7 @@ class Topology:
             self.inputs[Part("labels", name)] = [Part("heads", name)]
         try:
             self._order = list(TopologicalSorter(self.inputs).static_order())
+            TopologicalSorter(self.inputs | self._supplies()).prepare()
         except CycleError as error:
             cycle = [part for part in error.args[1] if part.kind != "labels"]
             keys = [f"{'tasks' if kind == 'heads' else kind}.{name}" for kind, name in cycle]
@@ -46,6 +48,13 @@ class Topology:
         for part in self.inputs:
             if part.kind in ("embeddings", "layers") and part not in used:
                 raise UserError(f"{part.kind}.{part.name}: no task depends on it")
+        for name, task in tasks.items():
+            for kind, source in self.below([name]) if task.unit != "frame" else ():
+                if kind == "embeddings" and isinstance(embeddings[source], Distance | Predicate):
+                    raise UserError(
+                        f"embeddings.{source}: it needs a given head for each word, so only a dual "
+                        f"task may depend on it, and {name} does; list the layers"
+                    )
 
     def depth(self, task: str) -> int:
         """How many BiLSTMs a task uses."""
@@ -77,6 +86,23 @@ class Topology:
             for part in self.below([task])
             if part in shared and (earlier or part.kind == "embeddings")
         ]
+
+    def _supplies(self) -> dict[Part, list[Part]]:
+        """The inputs of the parts that, in prediction, wait for another task's decisions."""
+        supplies = {}
+        for name, embedding in self._embeddings.items():
+            if isinstance(embedding, Feature) and embedding.task:
+                key = f"embeddings.{name}.task"
+                supplies[Part("embeddings", name)] = self._labels(key, [embedding.task], "word")
+        known = [name for name, task in self._tasks.items() if task.unit in ("word", "tree")]
+        for name, task in self._tasks.items():
+            for supplier in task.suppliers:
+                if supplier not in known:
+                    key = f"tasks.{name}.heads_from"
+                    raise unknown_name(key, supplier, "tagging or dependency task", known)
+            heads = [Part("heads", supplier) for supplier in task.suppliers]
+            supplies[Part("heads", name)] = self.inputs[Part("heads", name)] + heads
+        return supplies
 
     def _layer_inputs(self, name: str, layer: Layer) -> list[Part]:
         if name in self._embeddings:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from jmt.config.network import Encoder, Layer
+from jmt.config.layers import Encoder, Layer
 from jmt.config.schema import Config
 from jmt.config.section import validate
 from jmt.errors import UserError
@@ -31,15 +31,37 @@ def wire(config: Config, tasks: Tasks) -> tuple[dict[str, Layer], dict[str, Task
 
 
 def _listed(config: Config, tasks: Tasks) -> dict[str, Layer]:
-    for name, task in tasks.items():
-        if task.settings.encoder:
-            raise UserError(f"tasks.{name}.encoder: with 'layers', set this on the task's layer")
     if "ladder" in config.model_fields_set and config.ladder != type(config.ladder)():
         raise UserError("ladder: with 'layers', the links are those that each layer lists")
-    return {
+    layers = {
         name: validate(Layer, {**dict(config.encoder), **values}, "layers", name)
         for name, values in (config.layers or {}).items()
     }
+    for name, task in tasks.items():
+        if config.start_from and task.settings.layer is None and name not in layers:
+            layers[name] = _next_rung(config, layers, tasks, name)
+        elif task.settings.encoder and not config.start_from:
+            raise UserError(f"tasks.{name}.encoder: with 'layers', set this on the task's layer")
+    return layers
+
+
+def _next_rung(config: Config, layers: Mapping[str, Layer], tasks: Tasks, name: str) -> Layer:
+    """A layer for a task that is added to a model, like the highest one that its sentences use."""
+    lower = list(tasks.values())[: list(tasks).index(name)]
+    apt = [task for task in lower if task.unit not in {"frame", "pair"} - {tasks[name].unit}]
+    rungs = {task.name: task.settings.layer or task.name for task in apt or lower}
+    top = [*rungs.values()][-1]
+    below = layers[top]
+    shortcuts = [
+        source
+        for source in below.inputs
+        if source not in layers or layers[source].type == "projection"
+    ]
+    taggers = [task for task, rung in rungs.items() if rung == top and tasks[task].unit == "word"]
+    inherited = {key: getattr(below, key) for key in Encoder.model_fields}
+    changes = config.encoder.model_dump(exclude_unset=True) | tasks[name].settings.encoder
+    encoder = validate(Encoder, inherited | changes, "tasks", name, "encoder")
+    return Layer(**dict(encoder), inputs=[top, *shortcuts], labels=below.labels + taggers)
 
 
 def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
@@ -49,7 +71,7 @@ def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
     layers: dict[str, Layer] = {}
     words = list(config.embeddings)
     if config.encoder.type == "residual":  # It adds its inputs up, so they need its width.
-        projection = {**dict(config.encoder), "type": "projection", "depth": 1}
+        projection = {**dict(config.encoder), "type": "projection", "depth": 1, "highway": False}
         layers[_PROJECTION] = Layer(**projection, inputs=words)
         words = [_PROJECTION]
 

@@ -2,12 +2,11 @@
 
 import os
 from os import PathLike
-from pathlib import Path
 from typing import Literal
 
 from jmt.errors import UserError
-from jmt.features.folder import GRAPHS, read_blueprint
-from jmt.features.runs import newest_finished_run
+from jmt.features.folder import GRAPHS, read_blueprint, require_graphs
+from jmt.features.hub import find_model
 from jmt.inference.model import Model
 
 _MOST_DEFAULT_THREADS = 4
@@ -24,18 +23,20 @@ def load(
     """Load a trained model.
 
     Args:
-        folder: By default, the newest finished run under ``runs/``.
+        folder: Or an id on the model hub. By default, the newest finished run under ``runs/``.
         threads: How many cores to use: by default all, up to four.
         device: Where to compute, such as ``cuda``.
-        backend: ``onnx`` runs the exported graphs, and is the default on a CPU. ``torch`` computes
-            in float32, on any device, and also opens an unfinished run.
+        backend: ``onnx`` runs the exported graphs, and is the default on a CPU. ``torch`` runs on
+            any device, and also opens an unfinished run or a model with a transformer.
     """
-    path = newest_finished_run() if folder is None else Path(folder).expanduser()
+    path = find_model(folder)
     if threads is not None and threads < 1:
         raise UserError(f"threads: expected at least 1, not {threads}")
     if backend not in (None, "onnx", "torch") or (backend == "onnx" and device != "cpu"):
         raise UserError(f"backend: expected 'torch', or 'onnx' on a CPU, not {backend!r}")
     blueprint = read_blueprint(path)
+    if backend == "onnx":
+        require_graphs(path)
     if backend == "onnx" or (backend is None and device == "cpu" and (path / GRAPHS).exists()):
         from jmt.inference.onnx_backend import OnnxBackend
 

@@ -53,6 +53,14 @@ class OnnxBackend:
         self.workers = workers
         self._blueprint = blueprint
         self._files, self._tables = read_graphs(folder), read_tables(blueprint, folder)
+        self.__setstate__({})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Sessions cannot travel to another process. They are opened there when needed."""
+        return {key: value for key, value in vars(self).items() if not callable(value)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
         self._graph_of_file = cache(lambda name: Graph(self._files[name]))
         self._graph_of_request = lru_cache(8)(self._find_graph)
 

@@ -15,6 +15,8 @@ from jmt.features.blueprint import VECTOR, Blueprint
 from jmt.tasks.base import Arrays
 
 ExampleType = TypeVar("ExampleType", bound=Sentence | Pair)
+Stages = Sequence[Sequence[str]]
+"""Requests that are run one after another: see ``Blueprint.stages``."""
 
 _BATCH_WORDS = 1000
 _FIRST_POOL_WORDS, _POOL_WORDS = 500, 32_000
@@ -37,29 +39,27 @@ class Pipeline:
     def __init__(self, blueprint: Blueprint, backend: Backend) -> None:
         self._blueprint, self._backend = blueprint, backend
 
-    def run(self, examples: Iterable[ExampleType], request: Sequence[str]) -> Iterator[ExampleType]:
+    def run(self, examples: Iterable[ExampleType], stages: Stages) -> Iterator[ExampleType]:
         """Write the requested tasks' decisions into the examples, and yield those in order."""
         pools = _pools(examples)
         for pool in pools:
             batches = _batches(pool)
             if self._backend.workers > 1 and len(batches) > 1:
-                yield from self._run_side_by_side(chain([pool], pools), request)
+                yield from self._run_side_by_side(chain([pool], pools), stages)
                 return
             for batch in batches:
-                self._run_batch(batch, request)
+                self._run_batch(batch, stages)
             yield from pool
 
     def _run_side_by_side(
-        self, pools: Iterable[list[ExampleType]], request: Sequence[str]
+        self, pools: Iterable[list[ExampleType]], stages: Stages
     ) -> Iterator[ExampleType]:
         """Keep the workers on the next pool while the caller takes this one."""
         executor = ThreadPoolExecutor(self._backend.workers)
         started: deque[tuple[list[ExampleType], list[Future[None]]]] = deque()
         try:
             for pool in pools:
-                jobs = [
-                    executor.submit(self._run_batch, batch, request) for batch in _batches(pool)
-                ]
+                jobs = [executor.submit(self._run_batch, batch, stages) for batch in _batches(pool)]
                 started.append((pool, jobs))
                 if len(started) > 1:
                     yield from _finished(*started.popleft())
@@ -67,7 +67,17 @@ class Pipeline:
         finally:
             executor.shutdown(cancel_futures=True)
 
-    def _run_batch(self, examples: Sequence[Example], request: Sequence[str]) -> None:
+    def _run_batch(self, examples: Sequence[Example], stages: Stages) -> None:
+        for request in stages:
+            task = self._blueprint.tasks.get(request[0])
+            if task and task.unit == "frame":
+                sentences = [sentence for example in examples for sentence in example.sentences]
+                for batch in _batches(task.instances(sentences)):
+                    self._run_stage(batch, request)
+            else:
+                self._run_stage(examples, request)
+
+    def _run_stage(self, examples: Sequence[Example], request: Sequence[str]) -> None:
         batch = self._blueprint.featurize(examples)
         outputs = self._backend.score(batch, request)
         sentences = [sentence for example in examples for sentence in example.sentences]

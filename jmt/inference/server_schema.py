@@ -76,6 +76,14 @@ class Span(Message):
     """The word after the last."""
 
 
+class Frame(Message):
+    """A label for each word, given a head for each: the arguments of one predicate, say."""
+
+    heads: list[int]
+    labels: list[str]
+    confidences: list[float]
+
+
 class Example(Message):
     scores: dict[str, float] | None = None
     """The score of each similarity task."""
@@ -97,6 +105,8 @@ class Sentence(Example):
     """Each word's head, counted from 1, with 0 for the root."""
     relations: list[str] | None = None
     """Each word's relation to its head."""
+    frames: dict[str, list[Frame]] | None = None
+    """The frames of each dual task."""
     confidences: dict[str, list[float]] | None = None
     """The probability of each word's decision, by tagging task and for heads and relations."""
     text: str | None = None

@@ -5,7 +5,7 @@ from pathlib import Path
 import onnx
 
 from jmt.errors import UserError
-from jmt.features.folder import GRAPHS, read_blueprint, write_blueprint
+from jmt.features.folder import read_blueprint, require_graphs, write_blueprint
 from jmt.files import write_atomically
 from jmt.inference.onnx_backend import read_graphs, read_tables
 
@@ -13,8 +13,7 @@ from jmt.inference.onnx_backend import read_graphs, read_tables
 def write_standalone(folder: Path, out: Path) -> None:
     """Write the graphs, the lexicons that make their inputs, and the manifest with the labels."""
     blueprint = read_blueprint(folder)
-    if not (folder / GRAPHS).exists():
-        raise UserError(f"{folder}: this run is unfinished; finish it with jmt train --resume")
+    require_graphs(folder)
     graphs, tables = read_graphs(folder), read_tables(blueprint, folder)
     out.mkdir(parents=True, exist_ok=True)
     if any(out.iterdir()):

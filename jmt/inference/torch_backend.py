@@ -1,10 +1,12 @@
 """Scores from the torch network: during training, on a GPU, or as the float32 reference."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 import torch
 
+from jmt.model.devices import mixed_precision
 from jmt.model.network import Network
 from jmt.tasks.base import Arrays
 
@@ -17,12 +19,19 @@ class TorchBackend:
 
     @torch.inference_mode()
     def score(self, batch: Arrays, request: Collection[str]) -> dict[str, Arrays]:
-        outputs = self._network(self._network.tensors(batch), request)
+        with self._precision():
+            outputs = self._network(self._network.tensors(batch), request)
         return {
-            task: {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+            task: {name: tensor.float().cpu().numpy() for name, tensor in tensors.items()}
             for task, tensors in outputs.items()
         }
 
     @torch.inference_mode()
     def rescore(self, task: str, inputs: Arrays) -> np.ndarray:
-        return self._network.head(task).rescore(self._network.tensors(inputs)).cpu().numpy()
+        with self._precision():
+            return self._network.head(task).rescore(self._network.tensors(inputs)).cpu().numpy()
+
+    def _precision(self) -> AbstractContextManager[object]:
+        """Mixed on a GPU. A CPU keeps float32, so that no label depends on the batch."""
+        device = self._network.device
+        return mixed_precision(device) if device.type == "cuda" else nullcontext()

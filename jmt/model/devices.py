@@ -28,6 +28,14 @@ def keep_cpu_kernels() -> None:
         os.environ.setdefault(variable, "16000")
 
 
+def mixed_precision(device: torch.device, precision: str = "auto") -> torch.autocast:
+    """A context in which matrix products are in bfloat16, if that is asked for or is faster."""
+    is_wanted = precision == "bfloat16" or (precision == "auto" and has_fast_bfloat16(device))
+    return torch.autocast(device.type if is_wanted else "cpu", torch.bfloat16, enabled=is_wanted)
+
+
 def has_fast_bfloat16(device: torch.device) -> bool:
     """Without instructions of its own, bfloat16 is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

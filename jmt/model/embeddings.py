@@ -1,18 +1,32 @@
-"""Word vectors: the mean of the table rows that a lexicon picks for each word."""
+"""Word vectors, made of the table rows that a lexicon picks for each word."""
+
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from jmt.config.network import Embedding, Pieces, Words
-from jmt.features.lexicons import UNKNOWN, Lexicon, Vocabulary
+from jmt.config.embeddings import Characters, Embedding, Pieces, Placed, Transformer, Vectors, Words
+from jmt.features.lexicons import UNKNOWN, Vocabulary
+from jmt.model.recurrence import BiRNN, take
 
-_PRETRAINED_SIZE = 0.3
+PRETRAINED_SIZE = 0.3
+"""Pretrained vectors are scaled to the size that learned ones grow to."""
+
+WORD_ARRAYS = ("{}.rows", "{}.owners", "{}.counts", "words")
 
 
 class TableEmbedding(nn.Module):
+    """A word's vector is the mean of its rows."""
+
+    reads: tuple[str, ...] = WORD_ARRAYS
+    """The arrays that ``forward`` takes, with ``{}`` for the embedding's name."""
     table: Tensor
+
+    @property
+    def width(self) -> int:
+        return self.table.shape[1]
 
     def forward(self, rows: Tensor, owners: Tensor, counts: Tensor, words: Tensor) -> Tensor:
         """Map the arrays of ``jmt.features.batching`` to (rows, words, width)."""
@@ -55,6 +69,38 @@ class WordEmbedding(LearnedEmbedding):
         return self.look_up(placed)
 
 
+class CharacterEmbedding(LearnedEmbedding):
+    """The last state of either direction of a BiLSTM over the characters."""
+
+    def __init__(self, settings: Characters, size: int) -> None:
+        super().__init__(size, settings.width, settings.initial_range)
+        self.units = settings.units
+        self.reader = BiRNN(settings.width, settings.units)
+
+    @property
+    def width(self) -> int:
+        return 2 * self.units
+
+    def forward(self, rows: Tensor, owners: Tensor, counts: Tensor, words: Tensor) -> Tensor:
+        ends = counts.cumsum(0)[:, None]
+        places = torch.arange(counts.max(), device=rows.device)  # type: ignore[call-overload]
+        spellings = rows[torch.minimum(ends - counts[:, None] + places, ends - 1)]
+        states = self.reader(self.look_up(spellings), counts)  # (distinct, characters, width)
+        starts = torch.arange(counts.shape[0], device=rows.device) * states.shape[1]
+        ahead, behind = take(states, starts + counts - 1), states[:, 0]
+        joined = torch.cat([ahead[:, : self.units], behind[:, self.units :]], dim=-1)
+        return functional.embedding(words, joined)
+
+
+class PlaceEmbedding(LearnedEmbedding):
+    """One row for each place, which the batch names directly."""
+
+    reads = ("{}.rows",)
+
+    def forward(self, rows: Tensor) -> Tensor:  # type: ignore[override]
+        return self.look_up(rows)
+
+
 class FrozenEmbedding(TableEmbedding):
     """A pretrained table, kept in 8 bits."""
 
@@ -66,8 +112,8 @@ class FrozenEmbedding(TableEmbedding):
         self.register_buffer("scales", torch.ones(width))
 
     def fill(self, vectors: np.ndarray) -> None:
-        """Store (size, width) vectors, scaled to the size that learned vectors grow to."""
-        standardized = torch.from_numpy(vectors / vectors.std() * _PRETRAINED_SIZE)
+        """Store (size, width) vectors."""
+        standardized = torch.from_numpy(vectors / (vectors.std() or 1) * PRETRAINED_SIZE)
         self.scales.copy_(standardized.abs().amax(dim=0).clamp(min=1e-6) / 127)
         self.table.copy_((standardized / self.scales).round())
 
@@ -75,9 +121,17 @@ class FrozenEmbedding(TableEmbedding):
         return self.table[rows].float() * self.scales
 
 
-def build_embedding(settings: Embedding, lexicon: Lexicon) -> TableEmbedding:
-    if isinstance(settings, Pieces):
+def build_embedding(settings: Embedding, lexicon: Any) -> Any:
+    """A module with ``reads`` and ``width``."""
+    if isinstance(settings, Transformer):
+        from jmt.model.transformer import TransformerEmbedding
+
+        return TransformerEmbedding(settings, lexicon)
+    if isinstance(settings, Pieces | Vectors):
         return FrozenEmbedding(lexicon.size, settings.width)
-    if isinstance(settings, Words) and isinstance(lexicon, Vocabulary):
+    if isinstance(settings, Words):
         return WordEmbedding(settings, lexicon)
-    return LearnedEmbedding(lexicon.size, settings.width, settings.initial_range)
+    if isinstance(settings, Characters):
+        return CharacterEmbedding(settings, lexicon.size)
+    table = PlaceEmbedding if isinstance(settings, Placed) else LearnedEmbedding
+    return table(lexicon.size, settings.width, settings.initial_range)

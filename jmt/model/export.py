@@ -4,6 +4,7 @@ import io
 import json
 import math
 import random
+import re
 import warnings
 import zlib
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from jmt.config.embeddings import Transformer
 from jmt.corpus.sentence import Example, Sentence
 from jmt.features.blueprint import VECTOR
 from jmt.features.folder import GRAPHS
@@ -34,6 +36,11 @@ from jmt.model.quantization import quantize
 
 _OPSET = 18
 _CALIBRATION_SENTENCES = 128
+
+
+def can_export(network: Network) -> bool:
+    """A transformer's windows are cut in Python, so a model that has one runs in torch."""
+    return not any(isinstance(own, Transformer) for own in network.blueprint.embeddings.values())
 
 
 def export_model(
@@ -87,8 +94,14 @@ def _sample(sets: Sequence[Sequence[Example]]) -> list[Sentence]:
     sentences = [Sentence(["Two", "rows", "."]), Sentence(["of", "unequal", "length", "!"])]
     for examples in sets:
         drawn = generator.choices(examples, k=2 * math.ceil(_CALIBRATION_SENTENCES / len(sets) / 2))
-        sentences += [Sentence(example.sentences[0].words[:40]) for example in drawn]
+        sentences += [_shortened(example.sentences[0]) for example in drawn]
     return sentences
+
+
+def _shortened(sentence: Sentence, length: int = 40) -> Sentence:
+    heads = [min(max(head, 0), length) for head in (sentence.heads or [])[:length]]
+    features = {name: values[:length] for name, values in sentence.features.items()}
+    return Sentence(sentence.words[:length], heads=heads, features=features)
 
 
 class _Stage(nn.Module):
@@ -134,12 +147,19 @@ def _trace(
 
 
 def _with_lengths(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Tell each LSTM where its rows end, and let it start from its default state of zeros."""
-    cast = onnx.helper.make_node("Cast", ["lengths"], ["lengths32"], to=onnx.TensorProto.INT32)
-    model.graph.node.insert(0, cast)
+    """Tell each RNN where its rows end, and let it start from its default state of zeros.
+
+    The rows of one inside an embedding are words; the tracer names a node after its module.
+    """
+    sources = set()
     for node in model.graph.node:
-        if node.op_type == "LSTM":
-            node.input[4:] = cast.output
+        if node.op_type in ("LSTM", "GRU"):
+            embedding = re.search(r"/embeddings/([\w-]+)/reader/", node.name)
+            sources.add(source := f"{embedding[1]}.counts" if embedding else "lengths")
+            node.input[4:] = [f"{source}32"]
+    for source in sorted(sources):
+        cast = onnx.helper.make_node("Cast", [source], [f"{source}32"], to=onnx.TensorProto.INT32)
+        model.graph.node.insert(0, cast)
     return prune(model, model.graph.output)
 
 

@@ -6,28 +6,32 @@ from functools import reduce
 import torch
 from torch import Tensor, nn
 
-from jmt.config.network import Layer
+from jmt.config.layers import Layer
 from jmt.errors import UserError
 from jmt.model.dropout import Dropout
-from jmt.model.recurrence import BiLSTM
+from jmt.model.recurrence import BiRNN
 
 
-class LSTMLayer(nn.Module):
-    """The paper's layer: BiLSTMs over the inputs set side by side."""
+class RecurrentLayer(nn.Module):
+    """The paper's layer: BiLSTMs, or else GRUs, over the inputs set side by side."""
 
     def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
         super().__init__()
+        self.highway = settings.highway
+        self.width = 2 * settings.units + self.highway * sum(widths)
         self.dropouts = nn.ModuleList(Dropout(rate, settings.dropout_mask) for rate in dropouts)
         self.vertical_dropout = Dropout(settings.vertical_dropout, settings.dropout_mask)
-        input_widths = [sum(widths), *[2 * settings.units] * (settings.depth - 1)]
-        self.stack = nn.ModuleList(BiLSTM(width, settings.units) for width in input_widths)
+        self.stack = nn.ModuleList(
+            BiRNN(width, settings.units, settings.type)
+            for width in [sum(widths), *[2 * settings.units] * (settings.depth - 1)]
+        )
 
     def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
         dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
         states = torch.cat(dropped, dim=-1)
-        for depth, lstm in enumerate(self.stack):
-            states = lstm(self.vertical_dropout(states) if depth else states, lengths)
-        return states
+        for depth, rnn in enumerate(self.stack):
+            states = rnn(self.vertical_dropout(states) if depth else states, lengths)
+        return torch.cat([states, *inputs], dim=-1) if self.highway else states
 
 
 class ResidualLayer(nn.Module):
@@ -35,14 +39,14 @@ class ResidualLayer(nn.Module):
 
     def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
         super().__init__()
-        width = 2 * settings.units
+        width = self.width = 2 * settings.units
         if set(widths) != {width}:
             raise UserError(
                 f"a residual layer adds up its inputs, so they must be {width} wide as it is, "
                 f"not {', '.join(map(str, widths))}; put a projection layer before it"
             )
         self.dropout = Dropout(dropouts[0], settings.dropout_mask)
-        self.stack = nn.ModuleList(BiLSTM(width, settings.units) for _ in range(settings.depth))
+        self.stack = nn.ModuleList(BiRNN(width, settings.units) for _ in range(settings.depth))
         self.norms = nn.ModuleList(_normalization(width) for _ in range(settings.depth))
 
     def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
@@ -58,8 +62,9 @@ class ProjectionLayer(nn.Module):
     def __init__(self, settings: Layer, widths: Sequence[int], dropouts: Sequence[float]) -> None:
         super().__init__()
         self.dropouts = nn.ModuleList(Dropout(rate, settings.dropout_mask) for rate in dropouts)
-        self.linear = nn.Linear(sum(widths), 2 * settings.units)
-        self.norm = _normalization(2 * settings.units)
+        self.width = 2 * settings.units
+        self.linear = nn.Linear(sum(widths), self.width)
+        self.norm = _normalization(self.width)
 
     def forward(self, inputs: Sequence[Tensor], lengths: Tensor) -> Tensor:
         dropped = [dropout(states) for dropout, states in zip(self.dropouts, inputs, strict=True)]
@@ -73,4 +78,9 @@ def _normalization(width: int) -> nn.LayerNorm:
     return norm
 
 
-LAYER_TYPES = {"lstm": LSTMLayer, "residual": ResidualLayer, "projection": ProjectionLayer}
+LAYER_TYPES = {
+    "residual": ResidualLayer,
+    "lstm": RecurrentLayer,
+    "gru": RecurrentLayer,
+    "projection": ProjectionLayer,
+}

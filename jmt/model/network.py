@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import reduce
 from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,8 +11,9 @@ from torch import Tensor, nn
 
 from jmt.errors import UserError
 from jmt.features.blueprint import VECTOR, Blueprint
+from jmt.features.lexicons import UNKNOWN
 from jmt.features.topology import Part
-from jmt.model.embeddings import build_embedding
+from jmt.model.embeddings import LearnedEmbedding, build_embedding
 from jmt.model.heads.base import Head, HeadInputs, HeadSizes, Tensors
 from jmt.model.heads.pooling import max_pool
 from jmt.model.layers import LAYER_TYPES
@@ -39,14 +41,14 @@ class Network(nn.Module):
             labels = [values[source] for source in self._label_sources(part)]
             match part.kind:
                 case "embeddings":
-                    arrays = [batch[f"{part.name}.{key}"] for key in ("rows", "owners", "counts")]
-                    values[part] = module(*arrays, batch["words"])
+                    values[part] = self.embed(part, batch)
                 case "layers":
                     summed_labels = [reduce(torch.add, labels)] if labels else []
                     values[part] = module(sources + summed_labels, batch["lengths"])
                 case "heads":
                     embedded = [values[source] for source in self._embeddings_below(part)]
-                    outputs[part.name] = module(HeadInputs(sources[0], mask, embedded, labels))
+                    inputs = HeadInputs(sources[0], mask, embedded, labels, batch)
+                    outputs[part.name] = module(inputs)
                     values[part] = outputs[part.name]["scores"]
                 case "labels":
                     values[part] = module(sources[0].exp())
@@ -55,9 +57,14 @@ class Network(nn.Module):
             outputs[VECTOR] = {"vectors": pooled}
         return {name: outputs[name] for name in request}
 
-    def loss(self, batch: Tensors, task: str, targets: Tensors) -> Tensor:
-        """A task's loss, summed over the batch."""
-        return self.head(task).loss(self(batch, [task])[task], _mask(batch), targets)
+    def embed(self, part: Part, batch: Tensors) -> Tensor:
+        module: Any = self.module(part)
+        return module(*(batch[key.format(part.name)] for key in module.reads))
+
+    def losses(self, batch: Tensors, targets: Mapping[str, Tensors]) -> dict[str, Tensor]:
+        """The loss of each task that has targets, summed over the batch."""
+        outputs, mask = self(batch, targets), _mask(batch)
+        return {task: self.head(task).loss(outputs[task], mask, targets[task]) for task in targets}
 
     def module(self, part: Part) -> nn.Module:
         return self._modules[str(part)]  # type: ignore[return-value]
@@ -66,12 +73,27 @@ class Network(nn.Module):
         return self._modules[str(Part("heads", task))]  # type: ignore[return-value]
 
     def parameters_of(self, parts: Iterable[Part]) -> list[nn.Parameter]:
-        return [parameter for part in parts for parameter in self.module(part).parameters()]
+        """Those that are trained."""
+        every = (parameter for part in parts for parameter in self.module(part).parameters())
+        return [parameter for parameter in every if parameter.requires_grad]
 
     def tensors(self, arrays: Mapping[str, np.ndarray]) -> Tensors:
         """Bring arrays to the network's device."""
-        device = next(self.parameters()).device
+        device = self.device
         return {name: torch.as_tensor(array, device=device) for name, array in arrays.items()}
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def table_rows(self, parts: Iterable[Part], batch: Tensors) -> dict[Tensor, Tensor]:
+        """For each learned table among some parts, the rows that a batch may read, sorted."""
+        found = {}
+        for part in parts:
+            if isinstance(module := self.module(part), LearnedEmbedding):
+                rows = batch[f"{part.name}.rows"].flatten()
+                found[module.table] = torch.cat([rows, rows.new_tensor([UNKNOWN])]).unique()
+        return found
 
     def _sources(self, part: Part) -> list[Part]:
         return [source for source in self._inputs[part] if source.kind != "labels"]
@@ -85,12 +107,13 @@ class Network(nn.Module):
 
     def _build(self, part: Part) -> nn.Module:
         blueprint, name = self.blueprint, part.name
-        if part.kind == "embeddings":
-            self._widths[part] = blueprint.embeddings[name].width
-            return build_embedding(blueprint.embeddings[name], blueprint.lexicons[name])
-        if part.kind == "layers":
-            self._widths[part] = 2 * blueprint.layers[name].units
-            return self._build_layer(part)
+        if part.kind in ("embeddings", "layers"):
+            if part.kind == "layers":
+                module = self._build_layer(part)
+            else:
+                module = build_embedding(blueprint.embeddings[name], blueprint.lexicons[name])
+            self._widths[part] = module.width
+            return module
 
         task = blueprint.tasks[name]
         layer = Part("layers", task.settings.layer)
@@ -107,7 +130,7 @@ class Network(nn.Module):
         )
         return resolve_name(task.head)(task, sizes)
 
-    def _build_layer(self, part: Part) -> nn.Module:
+    def _build_layer(self, part: Part) -> Any:
         layers = self.blueprint.layers
         settings = layers[part.name]
         label_widths = {self._widths[source] for source in self._label_sources(part)}

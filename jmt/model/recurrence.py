@@ -1,4 +1,4 @@
-"""A bidirectional LSTM over padded rows, on which the padding has no effect."""
+"""A bidirectional LSTM or GRU over padded rows, on which the padding has no effect."""
 
 import math
 from typing import Any
@@ -9,14 +9,14 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
-class BiLSTM(nn.Module):
+class BiRNN(nn.Module):
     """Starts with Glorot's range for each gate, and biases of 0 but for the forget gate's 1."""
 
-    def __init__(self, input_width: int, units: int) -> None:
+    def __init__(self, input_width: int, units: int, cell: str = "lstm") -> None:
         super().__init__()
-        self.lstm = nn.LSTM(input_width, units, bidirectional=True)
+        self.rnn = (nn.GRU if cell == "gru" else nn.LSTM)(input_width, units, bidirectional=True)
         bound = math.sqrt(6 / (input_width + 2 * units))
-        for name, parameter in self.lstm.named_parameters():
+        for name, parameter in self.rnn.named_parameters():
             if name.startswith("weight"):
                 nn.init.uniform_(parameter, -bound, bound)
             else:
@@ -27,11 +27,11 @@ class BiLSTM(nn.Module):
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """(rows, words, input width) and (rows,) to (rows, words, 2 × units)."""
         if torch.onnx.is_in_onnx_export():  # The exporter hands the operator the lengths.
-            return self.lstm(inputs.transpose(0, 1))[0].transpose(0, 1)
+            return self.rnn(inputs.transpose(0, 1))[0].transpose(0, 1)
         if inputs.is_cpu:
             return self._run_padded(inputs, lengths)
         packed = pack_padded_sequence(inputs, lengths.cpu(), batch_first=True, enforce_sorted=False)
-        return pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
+        return pad_packed_sequence(self.rnn(packed)[0], batch_first=True)[0]
 
     def _run_padded(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """Twice as fast on a CPU, whose fused kernels take no packed sequences.
@@ -42,17 +42,18 @@ class BiLSTM(nn.Module):
         row, place = torch.arange(rows)[:, None], torch.arange(words)
         mirrored = torch.where(place < lengths[:, None], lengths[:, None] - 1 - place, place)
         ahead = self._run_direction(0, inputs.transpose(0, 1))
-        behind = self._run_direction(1, _take(inputs, (row * words + mirrored).T))
-        return torch.cat([ahead.transpose(0, 1), _take(behind, mirrored * rows + row)], dim=-1)
+        behind = self._run_direction(1, take(inputs, (row * words + mirrored).T))
+        return torch.cat([ahead.transpose(0, 1), take(behind, mirrored * rows + row)], dim=-1)
 
     def _run_direction(self, direction: int, inputs: Tensor) -> Tensor:
         """(words, rows, input width) to (words, rows, units)."""
-        zeros = inputs.new_zeros(1, inputs.shape[1], self.lstm.hidden_size)
-        weights: Any = self.lstm.all_weights[direction]
-        states, _, _ = torch.lstm(
+        zeros = inputs.new_zeros(1, inputs.shape[1], self.rnn.hidden_size)
+        is_gru = isinstance(self.rnn, nn.GRU)
+        run: Any = torch.gru if is_gru else torch.lstm
+        states, *_ = run(
             inputs,
-            [zeros, zeros],
-            weights,
+            zeros if is_gru else [zeros, zeros],
+            self.rnn.all_weights[direction],
             has_biases=True,
             num_layers=1,
             dropout=0.0,
@@ -63,6 +64,6 @@ class BiLSTM(nn.Module):
         return states
 
 
-def _take(states: Tensor, places: Tensor) -> Tensor:
+def take(states: Tensor, places: Tensor) -> Tensor:
     """Pick vectors by their places in the flattened first two axes."""
     return functional.embedding(places, states.flatten(0, 1))

@@ -11,12 +11,17 @@ from jmt.files import write_atomically
 from jmt.model.network import Network
 
 
-def save_weights(network: Network, folder: Path, precision: torch.dtype = torch.float32) -> None:
+def save_weights(network: Network, path: Path, precision: torch.dtype = torch.float32) -> None:
     weights = {
         name: tensor.to("cpu", precision if tensor.is_floating_point() else None).contiguous()
         for name, tensor in network.state_dict().items()
     }
-    write_atomically(folder / WEIGHTS, safetensors.torch.save(weights))
+    write_atomically(path, safetensors.torch.save(weights))
+
+
+def read_weights(path: Path) -> dict[str, torch.Tensor]:
+    with reading(path):
+        return safetensors.torch.load_file(path)
 
 
 def load_network(blueprint: Blueprint, folder: Path) -> Network:
@@ -24,5 +29,5 @@ def load_network(blueprint: Blueprint, folder: Path) -> Network:
     with torch.random.fork_rng(devices=[]):
         network = Network(blueprint)
     with reading(folder / WEIGHTS) as path:
-        network.load_state_dict(safetensors.torch.load_file(path))
+        network.load_state_dict(read_weights(path))
     return network.eval()

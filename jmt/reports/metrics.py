@@ -5,6 +5,7 @@ UNSCALED = ("mse", "pearson", "spearman")
 
 _NAMES = {
     "f1": "F1",
+    "token_f1": "token F1",
     "las": "LAS",
     "uas": "UAS",
     "las_no_punctuation": "LAS (no punct.)",

@@ -64,7 +64,7 @@ def sentence_picture(sentence: Sentence) -> str:
     """Draw whatever is known of the words. Confidences become tooltips."""
     words = [shorten(word) for word in sentence.words]
     spans = sentence.spans
-    rows = {task: spans.get(task, _word_spans(tags)) for task, tags in sentence.tags.items()}
+    rows = {task: spans.get(task, _word_spans(tags)) for task, tags in sentence.word_labels.items()}
     arcs = stack_arcs(sentence.heads or [])
     relations = sentence.relations or [""] * len(words)
 

@@ -31,7 +31,7 @@ def _word_table(sentence: Sentence) -> str:
         _column(["word", *sentence.words]),
     ]
     spans = sentence.spans
-    for task, tags in sentence.tags.items():
+    for task, tags in sentence.word_labels.items():
         columns.append(
             _column([task, *(_brackets(spans[task], length) if task in spans else tags)])
         )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 import numpy as np
 
 from jmt.config.task import TaskSettings
+from jmt.corpus.block import Block
 from jmt.corpus.gold import Gold
 from jmt.corpus.sentence import Sentence
 
@@ -17,7 +18,7 @@ Arrays = Mapping[str, np.ndarray]
 Rescore = Callable[[Arrays], np.ndarray]
 """Runs a head's second stage on what was decoded from its first."""
 
-Unit = Literal["word", "tree", "sentence", "pair"]
+Unit = Literal["word", "tree", "frame", "sentence", "pair"]
 """What a task labels. Word labels feed layers; sentence and pair labels feed heads."""
 
 IGNORED = -1
@@ -66,6 +67,27 @@ class Task(ABC, Generic[SettingsType]):
     @abstractmethod
     def from_examples(cls, name: str, settings: Any, examples: Sequence[Any]) -> Self:
         """Take the labels from the training examples."""
+
+    def extended(self, examples: Sequence[Any]) -> Self:
+        """The same task, with the labels that are new in more training examples after its own."""
+        found = self.from_examples(self.name, self.settings, examples)
+        return replace(self, labels=list(dict.fromkeys(self.labels + found.labels)))
+
+    @property
+    def suppliers(self) -> list[str]:
+        """The tasks whose decisions this one is given in prediction."""
+        return []
+
+    def take_given(self, block: Block, sentence: Sentence) -> None:
+        """Copy from the input's columns what this task must be given, besides features."""
+
+    def lacks(self, sentence: Sentence) -> str | None:
+        """What this task must be given and a sentence lacks, if anything."""
+        return None
+
+    def instances(self, examples: Sequence[Any]) -> list[Any]:
+        """What goes through the network for some examples: usually they themselves."""
+        return list(examples)
 
     @abstractmethod
     def targets(self, examples: Sequence[Any]) -> Arrays:

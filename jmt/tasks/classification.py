@@ -11,7 +11,7 @@ from pydantic import PositiveInt
 from jmt.config.task import TaskSettings
 from jmt.corpus.gold import Gold, read_labels
 from jmt.corpus.sentence import Example, Pair
-from jmt.tasks.base import Arrays, Rescore, Task, Unit
+from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, Unit
 from jmt.tasks.metrics import accuracy
 
 
@@ -46,7 +46,7 @@ class Classification(Task[ClassificationSettings]):
         return cls(name, settings, unit_of(examples[0]), labels)
 
     def targets(self, examples: Sequence[Example]) -> Arrays:
-        gold = np.array([self.numbers[example.labels[self.name]] for example in examples])
+        gold = np.array([self.numbers.get(each.labels[self.name], IGNORED) for each in examples])
         return {"distribution": (gold[:, None] == np.arange(len(self.labels))).astype(np.float32)}
 
     def decode(

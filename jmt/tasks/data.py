@@ -62,7 +62,7 @@ def hold_out(examples: list[Example], share: float) -> tuple[list[Example], list
 
     Tasks that share a file so hold out the same sentences, and copies stay on one side.
     """
-    hashes = [zlib.crc32(ascii(_words(example)).encode()) for example in examples]
+    hashes = [zlib.crc32(ascii(words_of(example)).encode()) for example in examples]
     limit = sorted(hashes)[max(round(share * len(examples)), 1) - 1]
     train = [example for example, value in zip(examples, hashes, strict=True) if value > limit]
     dev = [example for example, value in zip(examples, hashes, strict=True) if value <= limit]
@@ -71,9 +71,9 @@ def hold_out(examples: list[Example], share: float) -> tuple[list[Example], list
 
 def count_overlaps(data: Mapping[str, Splits]) -> dict[tuple[str, str], int]:
     """How many test examples of one task are in the training data of another."""
-    seen = {name: set(map(_words, splits.train)) for name, splits in data.items()}
+    seen = {name: set(map(words_of, splits.train)) for name, splits in data.items()}
     counts = {
-        (tested, trained): sum(_words(example) in seen[trained] for example in splits.test)
+        (tested, trained): sum(words_of(example) in seen[trained] for example in splits.test)
         for tested, splits in data.items()
         for trained in data
         if trained != tested
@@ -86,12 +86,15 @@ def digest(data: Mapping[str, Splits]) -> str:
     checksum = 0
     for splits in data.values():
         for example in (*splits.train, *splits.dev):
-            facts = [(row.words, row.tags, row.heads, row.relations) for row in example.sentences]
+            facts = [
+                (row.words, row.tags, row.heads, row.relations, row.frames, row.features)
+                for row in example.sentences
+            ]
             checksum = zlib.crc32(ascii((facts, example.labels, example.scores)).encode(), checksum)
     return f"{checksum:08x}"
 
 
-def _words(example: Example) -> tuple[tuple[str, ...], ...]:
+def words_of(example: Example) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(sentence.words) for sentence in example.sentences)
 
 

@@ -21,7 +21,7 @@ from jmt.tasks.trees import decode_trees
 class DependencySettings(TaskSettings):
     decoder: Literal["spanning_tree", "eisner"] = "spanning_tree"
     """What repairs the best heads when they form no tree. Eisner's trees are projective."""
-    arc_width: PositiveInt | None = 192
+    arc_width: PositiveInt | None = 128
     """The width to which dependents and heads are projected for matching; null for none."""
     distances: NonNegativeInt = 12
     """Each word also scores its head's offset, up to this far on either side; 0 for not."""
@@ -70,6 +70,15 @@ class Dependency(Task[DependencySettings]):
             root, inner = ["root"], [relation for relation in inner if relation != "root"]
         labels = sorted({*root, *inner, *(relation for _, relation in seen)})
         return cls(name, settings, "tree", labels, root, inner)
+
+    def extended(self, examples: Sequence[Sentence]) -> Self:
+        found, task = (
+            self.from_examples(self.name, self.settings, examples),
+            super().extended(examples),
+        )
+        task.root_relations = sorted({*self.root_relations, *found.root_relations})
+        task.inner_relations = sorted({*self.inner_relations, *found.inner_relations})
+        return task
 
     def targets(self, examples: Sequence[Sentence]) -> Arrays:
         heads = pad(sentence.heads or () for sentence in examples)

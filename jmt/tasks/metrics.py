@@ -35,6 +35,14 @@ def span_scores(
     return match_scores(correct, gold_count, predicted_count)
 
 
+def token_scores(gold: Iterable[str], predicted: Iterable[str]) -> dict[str, float]:
+    """Metal's score: the F1 of single words' labels, over all labels but ``O``."""
+    pairs = [sides for sides in zip(gold, predicted, strict=True) if sides[0] != NO_LABEL]
+    correct = sum(truth == guess != OUTSIDE for truth, guess in pairs)
+    labelled = sum((truth != OUTSIDE) + (guess != OUTSIDE) for truth, guess in pairs)
+    return {"token_f1": _ratio(2 * correct, labelled)}
+
+
 def match_scores(correct: int, gold_count: int, predicted_count: int) -> dict[str, float]:
     """Turn counts into F1, precision and recall."""
     return {

@@ -9,12 +9,14 @@ from jmt.errors import UserError
 from jmt.tasks.base import Task
 from jmt.tasks.classification import Classification
 from jmt.tasks.dependency import Dependency
+from jmt.tasks.dual import Dual
 from jmt.tasks.similarity import Similarity
 from jmt.tasks.tagging import Tagging
 
 TASK_TYPES: dict[str, type[Task[Any]]] = {
     "tagging": Tagging,
     "dependency": Dependency,
+    "dual": Dual,
     "similarity": Similarity,
     "classification": Classification,
 }

@@ -61,6 +61,12 @@ class Similarity(Task[SimilaritySettings]):
         labels = [f"{point:.10g}" for point in np.linspace(low, high, steps + 1)]
         return cls(name, settings, unit_of(examples[0]), labels)
 
+    def extended(self, examples: Sequence[Example]) -> Self:
+        """The scale stays as it is, and the new scores must lie on it."""
+        ends = {"score_range": (self._points[0], self._points[-1])}
+        self.from_examples(self.name, self.settings.model_copy(update=ends), examples)
+        return self
+
     def targets(self, examples: Sequence[Example]) -> Arrays:
         """Share each score between the two points around it, so that their mean is the score."""
         scores = np.array([example.scores[self.name] for example in examples])

@@ -14,9 +14,10 @@ from jmt.corpus.conllu import COLUMNS
 from jmt.corpus.gold import Gold, read_tags
 from jmt.corpus.sentence import NO_LABEL, Sentence
 from jmt.corpus.spans import OUTSIDE, find_spans, is_span_tagging, mark_spans
+from jmt.errors import UserError
 from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, is_one_per_word, pad, pick, unpad
 from jmt.tasks.chains import Chain, marginals, repair_paths, span_constraints, viterbi
-from jmt.tasks.metrics import accuracy, span_scores
+from jmt.tasks.metrics import accuracy, span_scores, token_scores
 
 
 class TaggingSettings(TaskSettings):
@@ -54,6 +55,11 @@ class Tagging(Task[TaggingSettings]):
             tags = {OUTSIDE} | {f"{prefix}-{kind}" for kind in kinds for prefix in "BIES"}
         return cls(name, settings, "word", sorted(tags), marks_spans)
 
+    def extended(self, examples: Sequence[Sentence]) -> Self:
+        if self.from_examples(self.name, self.settings, examples).marks_spans != self.marks_spans:
+            raise UserError(f"tasks.{self.name}: of its old and new tags, only one set marks spans")
+        return super().extended(examples)
+
     def targets(self, examples: Sequence[Sentence]) -> Arrays:
         return {"tags": pad(self._numbered(sentence.tags[self.name]) for sentence in examples)}
 
@@ -78,12 +84,14 @@ class Tagging(Task[TaggingSettings]):
         gold_tags = [sentence.tags[self.name] for sentence in gold]
         predicted_tags = [sentence.tags[self.name] for sentence in predicted]
         if self.marks_spans:
-            return span_scores(gold_tags, predicted_tags)
-        return accuracy(chain.from_iterable(gold_tags), chain.from_iterable(predicted_tags))
+            words = token_scores(chain(*map(_as_iob2, gold_tags)), chain(*predicted_tags))
+            return span_scores(gold_tags, predicted_tags) | words
+        words = token_scores(chain(*gold_tags), chain(*predicted_tags)) if self._has_outside else {}
+        return accuracy(chain(*gold_tags), chain(*predicted_tags)) | words
 
     @property
     def main_metric(self) -> str:
-        return "f1" if self.marks_spans else "accuracy"
+        return "f1" if self.marks_spans else "token_f1" if self._has_outside else "accuracy"
 
     def decisions(
         self, gold: Sentence, predicted: Sentence
@@ -117,12 +125,16 @@ class Tagging(Task[TaggingSettings]):
         free = np.zeros((len(self.labels), len(self.labels)), dtype=np.float32)
         return Chain(free[0], free, free[0])
 
+    @property
+    def _has_outside(self) -> bool:
+        return OUTSIDE in self.numbers
+
     def _numbered(self, tags: list[str]) -> list[int]:
         learned = tags
         if self.marks_spans:
             learned = mark_spans(find_spans(tags), len(tags), mark_ends=True)
         return [
-            IGNORED if tag == NO_LABEL else self.numbers[label]
+            IGNORED if tag == NO_LABEL else self.numbers.get(label, IGNORED)
             for tag, label in zip(tags, learned, strict=True)
         ]
 
@@ -142,3 +154,8 @@ class Tagging(Task[TaggingSettings]):
             for before in self.labels
         ]
         return np.array(names, dtype=object)
+
+
+def _as_iob2(tags: list[str]) -> list[str]:
+    marked = zip(tags, mark_spans(find_spans(tags), len(tags)), strict=True)
+    return [NO_LABEL if tag == NO_LABEL else iob2 for tag, iob2 in marked]

@@ -6,42 +6,52 @@ decoupled from the moments, like AdamW's weight decay.
 """
 
 import math
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from jmt.features.lexicons import UNKNOWN
 from jmt.model.embeddings import LearnedEmbedding
-from jmt.model.heads.base import Tensors
 from jmt.model.network import Network
+from jmt.training.growth import Origins, corner
 
 
 class Anchor:
-    """Takes the snapshot for one pass of a task."""
+    """Takes the snapshot for one pass. An inherited parameter is held near its origin instead."""
 
-    def __init__(self, network: Network, task: str, delta: float, head_delta: float) -> None:
-        self.tables: dict[str, TableAnchor] = {}
+    def __init__(
+        self,
+        network: Network,
+        tasks: Sequence[str],
+        delta: float,
+        head_delta: float,
+        origins: Origins,
+    ) -> None:
+        self.tables: dict[Tensor, TableAnchor] = {}
         self.snapshots: dict[nn.Parameter, tuple[Tensor, float]] = {}
-        for part in network.blueprint.topology.anchored(task):
+        topology = network.blueprint.topology
+        anchored = topology.anchored(tasks[0])
+        for part in topology.below(tasks):
             module = network.module(part)
-            strength = head_delta if part.kind == "heads" else delta
-            if strength and isinstance(module, LearnedEmbedding):
-                self.tables[part.name] = TableAnchor(module.table, strength)
-            elif strength:
-                for parameter in module.parameters():
-                    self.snapshots[parameter] = (parameter.detach().clone(), strength)
+            usual = (head_delta if part.kind == "heads" else delta) if part in anchored else 0
+            for parameter in network.parameters_of([part]):
+                origin, strength = origins.get(parameter, (None, usual))
+                if strength and isinstance(module, LearnedEmbedding) and parameter is module.table:
+                    self.tables[parameter] = TableAnchor(parameter, strength, origin)
+                elif strength:
+                    snapshot = parameter.detach().clone() if origin is None else origin
+                    self.snapshots[parameter] = (snapshot, strength)
 
-    def prepare(self, batch: Tensors) -> None:
-        """Bring up to date the table rows that a batch is about to read."""
-        for name, table in self.tables.items():
-            rows = batch[f"{name}.rows"]
-            table.settle(torch.cat([rows, rows.new_tensor([UNKNOWN])]).unique())
+    def prepare(self, rows: Mapping[Tensor, Tensor]) -> None:
+        """Bring up to date the rows of each table that a batch is about to read."""
+        for parameter, table in self.tables.items():
+            table.settle(rows[parameter])
 
     @torch.no_grad()
     def pull(self, rate: float) -> None:
         """One step's pull. Call it between the backward pass and the optimizer's step."""
         for parameter, (snapshot, strength) in self.snapshots.items():
-            parameter.lerp_(snapshot, min(rate * strength, 1))
+            corner(parameter, snapshot).lerp_(snapshot, min(rate * strength, 1))
         for table in self.tables.values():
             table.pull(rate)
 
@@ -58,10 +68,13 @@ class TableAnchor:
     factors. So it can wait until it is next read, and then catch up in one move.
     """
 
-    def __init__(self, table: Tensor, strength: float) -> None:
+    def __init__(self, table: Tensor, strength: float, origin: Tensor | None = None) -> None:
         self.table, self.strength = table.detach(), strength
         self.snapshot = torch.empty_like(self.table)  # A row is copied when it is first read.
         self.touched = torch.zeros(len(table), dtype=torch.bool, device=table.device)
+        if origin is not None:
+            self.snapshot[: len(origin)] = origin
+            self.touched[: len(origin)] = True
         self.log_shrinkage = 0.0
         self.applied = torch.zeros(len(table), dtype=torch.float64, device=table.device)
         self.current_rows = self.touched.nonzero().flatten()

@@ -19,7 +19,7 @@ History = list[dict[str, Any]]
 
 def save_checkpoint(folder: Path, trainer: Trainer, history: History, data_digest: str) -> None:
     """No random state is needed: each epoch seeds its own."""
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in trainer.state_dict().items()}
+    tensors = {name: tensor.contiguous() for name, tensor in trainer.state_dict().items()}
     metadata = {
         "format_version": str(FORMAT_VERSION),
         "history": json.dumps(history),

@@ -1,6 +1,6 @@
 """A network's graph, in the terms of the reports."""
 
-from jmt.config.network import Layer
+from jmt.config.layers import Layer
 from jmt.features.topology import Part
 from jmt.model.network import Network
 from jmt.reports.diagram import Node
@@ -12,8 +12,8 @@ def describe_graph(network: Network) -> list[Node]:
     for part in blueprint.plan(blueprint.tasks):
         name, size = part.name, _size(network, part)
         if part.kind == "embeddings":
-            embedding = blueprint.embeddings[name]
-            text = f"{embedding.type}, {blueprint.lexicons[name].size:,} × {embedding.width}"
+            kind, rows = blueprint.embeddings[name].type, blueprint.lexicons[name].size
+            text = f"{kind}, {rows:,} × {network.module(part).width}"
             nodes.append(Node(name, "embedding", text, [], [], size))
         elif part.kind == "layers":
             layer = blueprint.layers[name]
@@ -33,4 +33,5 @@ def _describe(layer: Layer) -> str:
     if layer.type == "projection":
         return f"projection to {2 * layer.units}"
     depth = f"{layer.depth} × " * (layer.depth > 1)
-    return f"{depth}{'residual ' * (layer.type == 'residual')}BiLSTM, {layer.units} units"
+    kind = {"residual": "residual BiLSTM", "lstm": "BiLSTM", "gru": "BiGRU"}[layer.type]
+    return f"{depth}{kind}, {layer.units} units{', highway' * layer.highway}"

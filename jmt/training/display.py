@@ -1,20 +1,34 @@
 """What a person sees of a run, on standard error."""
 
-from collections.abc import Callable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
+from rich import progress
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from jmt.reports.scores import scores_table
 
+logger = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+
+
+def track(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
+    """A bar for slow work before the first epoch."""
+    logger.info("%s.", description)
+    console = Console(stderr=True)
+    is_hidden = not (console.is_terminal and logger.isEnabledFor(logging.INFO))
+    return progress.track(items, "", total, console=console, transient=True, disable=is_hidden)
+
 
 class Display:
-    def __init__(self, epochs: int) -> None:
+    def __init__(self, epochs: int, is_shown: bool) -> None:
         self._epochs = epochs
-        self._console = Console(stderr=True)
+        self._console = Console(stderr=True, quiet=not is_shown)
 
     @contextmanager
     def progress(self, epoch: int) -> Iterator[Callable[[str, float], None]]:

@@ -7,7 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from jmt.config.training import Training
+from jmt.model.embeddings import LearnedEmbedding
 from jmt.model.network import Network
+from jmt.model.transformer import TransformerEmbedding
 
 
 class Optimizer:
@@ -17,31 +19,35 @@ class Optimizer:
         self._parameters = dict(network.named_parameters())
         decays = {"layers": training.weight_decay, "heads": training.head_weight_decay}
         tables: list[nn.Parameter] = []
-        by_decay: dict[float, list[nn.Parameter]] = {}
+        kinds: dict[tuple[float, float], list[nn.Parameter]] = {}
         for part in network.blueprint.plan(network.blueprint.tasks):
+            module = network.module(part)
+            factor = module.settings.rate_factor if isinstance(module, TransformerEmbedding) else 1
             for parameter in network.parameters_of([part]):
-                if part.kind == "embeddings":
+                if isinstance(module, LearnedEmbedding) and parameter is module.table:
                     tables.append(parameter)
                 else:
                     decay = decays.get(part.kind, 0.0) if parameter.dim() > 1 else 0.0
-                    by_decay.setdefault(decay, []).append(parameter)
+                    kinds.setdefault((decay, factor), []).append(parameter)
         groups: list[dict[str, Any]] = [
-            {"params": group, "weight_decay": decay} for decay, group in by_decay.items()
+            {"params": group, "weight_decay": decay, "rate_factor": factor}
+            for (decay, factor), group in kinds.items()
         ]
 
         self._optimizers: list[torch.optim.Optimizer]
         if training.optimizer == "sgd":
             self._optimizers = [torch.optim.SGD([*groups, {"params": tables}])]
         else:
+            betas = _BETAS[training.optimizer]
             self._optimizers = [
-                torch.optim.AdamW(groups, betas=_BETAS, fused=True),
-                torch.optim.SparseAdam([{"params": tables}], betas=_BETAS),
+                torch.optim.AdamW(groups, betas=betas, fused=True),
+                torch.optim.SparseAdam([{"params": tables}], betas=betas),
             ]
 
     def step(self, rate: float) -> None:
         for optimizer in self._optimizers:
             for group in optimizer.param_groups:
-                group["lr"] = rate
+                group["lr"] = rate * group.get("rate_factor", 1)
             optimizer.step()
         for parameter in self._parameters.values():
             parameter.grad = None
@@ -70,7 +76,8 @@ class Optimizer:
             owners[parameter].state[parameter][key] = value
 
 
-_BETAS = (0.9, 0.99)
+_BETAS = {"adamw": (0.9, 0.99), "rmsprop": (0.0, 0.99)}
+"""RMSprop is Adam without momentum."""
 
 
 @torch.no_grad()

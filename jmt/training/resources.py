@@ -26,11 +26,14 @@ class Resources:
         }
 
 
-def describe_hardware(device: torch.device) -> str:
+def describe_hardware(device: torch.device, processes: int = 1) -> str:
+    each = f" in each of {processes} processes" * (processes > 1)
     if device.type == "cuda":
-        return torch.cuda.get_device_name(device)
+        return torch.cuda.get_device_name(device) + each
     threads = torch.get_num_threads()
-    return f"{torch.cpu.get_capabilities()['cpu_name']}, {threads} thread{'s' * (threads > 1)}"
+    return (
+        f"{torch.cpu.get_capabilities()['cpu_name']}, {threads} thread{'s' * (threads > 1)}{each}"
+    )
 
 
 def _peak_bytes() -> int:

@@ -3,10 +3,10 @@
 import math
 import random
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
-from jmt.config.task import TaskSettings
-from jmt.config.training import Training
+from jmt.config.training import Pace, Training
 from jmt.corpus.sentence import Example
 from jmt.features.batching import cut_batches, padded_size
 
@@ -19,29 +19,39 @@ _FEWEST_BATCHES = 60
 _WARM_UP = 0.02
 
 
-class Pass(NamedTuple):
-    """Batches that one task takes in a row, anchored to one snapshot."""
+class Lesson(NamedTuple):
+    """Examples and the tasks that learn from them: a task's own data, or a teacher's for several."""
 
-    task: str
+    tasks: list[str]
+    examples: Sequence[Example]
+    pace: Pace
+
+
+class Pass(NamedTuple):
+    """Batches of one lesson that are taken in a row, anchored to one snapshot."""
+
+    lesson: str
     batches: list[list[Example]]
 
 
-def plan_epoch(
-    training: Training,
-    tasks: Mapping[str, TaskSettings],
-    examples: Mapping[str, Sequence[Example]],
-    epoch: int,
-) -> list[Pass]:
+def plan_epoch(training: Training, lessons: Mapping[str, Lesson], epoch: int) -> list[Pass]:
     """An epoch's passes, which depend on nothing but the seed and the epoch's number."""
     generator = random.Random(f"{training.seed} {epoch}")
-    batches = {name: _batches(training, tasks[name], examples[name], generator) for name in tasks}
+    batches = {name: _batches(training, lesson, generator) for name, lesson in lessons.items()}
+    if training.schedule == "sampled":
+        names, turns = list(lessons), {name: cycle(own) for name, own in batches.items()}
+        weights = [lesson.pace.passes for lesson in lessons.values()]
+        drawn = generator.choices(names, weights, k=sum(map(len, batches.values())))
+        return [Pass(name, [next(turns[name])]) for name in drawn]
     passes = []
     for round_number in range(training.rounds):
-        order = list(tasks)
-        if training.order == "random":
+        order = list(lessons)
+        if training.schedule == "random_order":
             generator.shuffle(order)
         passes += [Pass(name, batches[name][round_number :: training.rounds]) for name in order]
-    return [task_pass for task_pass in passes if task_pass.batches]
+    if training.schedule == "shards":
+        generator.shuffle(passes)
+    return [each for each in passes if each.batches]
 
 
 def learning_rate(training: Training, epochs_done: float) -> float:
@@ -52,20 +62,19 @@ def learning_rate(training: Training, epochs_done: float) -> float:
     return training.learning_rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
-def _batches(
-    training: Training, task: TaskSettings, examples: Sequence[Example], generator: random.Random
-) -> list[list[Example]]:
+def _batches(training: Training, lesson: Lesson, generator: random.Random) -> list[list[Example]]:
+    _, examples, pace = lesson
     words = sum(map(padded_size, examples))
-    most_examples = task.batch_size or training.batch_size
-    most_words = task.batch_words or training.batch_words
+    most_examples = pace.batch_size or training.batch_size
+    most_words = pace.batch_words or training.batch_words
     if most_examples is None:
         most_words = min(most_words, max(words // _FEWEST_BATCHES, 100))
     pool_size = _BATCHES_PER_POOL * most_examples if most_examples else len(examples)
 
     drawn: list[Example] = []
-    for _ in range(math.ceil(task.passes)):
+    for _ in range(math.ceil(pace.passes)):
         drawn += generator.sample(examples, len(examples))
-    del drawn[math.ceil(task.passes * len(examples)) :]
+    del drawn[math.ceil(pace.passes * len(examples)) :]
     batches = [
         batch
         for start in range(0, len(drawn), pool_size)

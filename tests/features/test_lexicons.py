@@ -1,6 +1,6 @@
 import pytest
 
-from jmt.config.network import Affixes, Ngrams, Words
+from jmt.config.embeddings import Affixes, Ngrams, Words
 from jmt.features.lexicons import UNKNOWN, Vocabulary, character_ngrams, normalize, read_lexicon
 
 

@@ -6,7 +6,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import jmt
-from jmt.config.network import Pieces
+from jmt.config.embeddings import Pieces
 from jmt.errors import UserError
 from jmt.features.pretrained import load_pieces
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from jmt.config.network import Ngrams, Words
+from jmt.config.embeddings import Ngrams, Words
 from jmt.corpus.sentence import Sentence
 from jmt.features.batching import Featurizer
 from jmt.features.lexicons import UNKNOWN, Vocabulary

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from jmt.config.task import TaskSettings
 from jmt.model.dropout import Dropout
+from jmt.model.recurrence import take
 from jmt.tasks.base import IGNORED
 
 Tensors = Mapping[str, Tensor]
@@ -24,12 +25,14 @@ class HeadInputs(NamedTuple):
         mask: (rows, words), true at words.
         embedded: (rows, words, width) for each embedding below its layer.
         labels: (examples, width) for each task whose label embeddings it takes.
+        batch: The arrays of ``jmt.features.batching``.
     """
 
     states: Tensor
     mask: Tensor
     embedded: list[Tensor]
     labels: list[Tensor]
+    batch: Tensors = {}  # noqa: RUF012
 
 
 class HeadSizes(NamedTuple):
@@ -102,6 +105,17 @@ def glorot_linear(input_width: int, width: int) -> nn.Linear:
     nn.init.xavier_uniform_(linear.weight)
     nn.init.zeros_(linear.bias)
     return linear
+
+
+def with_root(root: Tensor, states: Tensor) -> Tensor:
+    """Put a (width,) vector before each row of states: to (rows, 1 + words, width)."""
+    return torch.cat([root.to(states.dtype).expand(states.shape[0], 1, -1), states], dim=1)
+
+
+def pick_heads(candidates: Tensor, heads: Tensor) -> Tensor:
+    """(rows, 1 + words, width) and (rows, words) to (rows, words, width)."""
+    starts = torch.arange(heads.shape[0], device=heads.device)[:, None] * candidates.shape[1]
+    return take(candidates, starts + heads)
 
 
 def summed_loss(scores: Tensor, gold: Tensor) -> Tensor:

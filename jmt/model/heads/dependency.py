@@ -5,7 +5,6 @@ Candidate 0 is the root, a learned vector; candidate ``n`` is word ``n``, counte
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from jmt.model.dropout import Dropout
 from jmt.model.heads.base import (
@@ -16,7 +15,9 @@ from jmt.model.heads.base import (
     HeadSizes,
     Tensors,
     glorot_linear,
+    pick_heads,
     summed_loss,
+    with_root,
 )
 from jmt.tasks.dependency import Dependency
 
@@ -45,8 +46,7 @@ class DependencyHead(Head):
     def forward(self, inputs: HeadInputs) -> Tensors:
         """``scores`` is (rows, words, 1 + words), and ``states`` (rows, 1 + words, width)."""
         states, mask = inputs.states, inputs.mask
-        root = self.root.to(states.dtype).expand(states.shape[0], 1, -1)
-        candidates = torch.cat([root, states], dim=1)
+        candidates = with_root(self.root, states)
         dependents = self.as_dependent(states)
         scores = (self.match(dependents) @ self.as_head(candidates).transpose(1, 2)).float()
 
@@ -63,9 +63,7 @@ class DependencyHead(Head):
     def rescore(self, inputs: Tensors) -> Tensor:
         """``states`` and (rows, words) ``heads`` to (rows, words, relations)."""
         states, heads = inputs["states"], inputs["heads"]
-        starts = torch.arange(states.shape[0], device=states.device)[:, None] * states.shape[1]
-        head_states = functional.embedding(starts + heads, states.flatten(0, 1))
-        return self.relations(torch.cat([states[:, 1:], head_states], dim=-1))
+        return self.relations(torch.cat([states[:, 1:], pick_heads(states, heads)], dim=-1))
 
     def rescore_example(self, outputs: Tensors) -> Tensors:
         return {"states": outputs["states"], "heads": outputs["scores"].argmax(dim=-1)}

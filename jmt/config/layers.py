@@ -1,0 +1,45 @@
+"""The settings of layers, and of the ladder that links them."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveInt, ValidationInfo, field_validator
+
+from jmt.config.section import Name, Probability, Section
+
+
+class Encoder(Section):
+    """How a layer computes its states."""
+
+    type: Literal["residual", "lstm", "gru", "projection"] = "residual"
+    units: PositiveInt = 96
+    """Per direction: the states are twice as wide."""
+    depth: PositiveInt = 1
+    highway: bool = False
+    """Whether an ``lstm`` or ``gru`` layer passes its inputs on, beside its states."""
+    input_dropout: Probability = 0.25
+    vertical_dropout: Probability = 0.2
+    dropout_mask: Literal["word", "sentence"] = "sentence"
+
+    @field_validator("highway")
+    @classmethod
+    def _needs_plain_layer(cls, highway: bool, known: ValidationInfo) -> bool:
+        if highway and known.data.get("type") not in ("lstm", "gru"):
+            raise ValueError("only a layer of type lstm or gru has this")
+        return highway
+
+
+class Layer(Encoder):
+    """An encoder and what it reads."""
+
+    inputs: list[Name] = Field(min_length=1)
+    """Embeddings and other layers."""
+    labels: list[Name] = []
+    """Tagging tasks whose weighted label embeddings it also reads."""
+
+
+class Ladder(Section):
+    """The links of the graph that is built when a config has no ``layers``."""
+
+    shortcuts: bool = True
+    vertical: bool = True
+    label_embeddings: bool = True

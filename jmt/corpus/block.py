@@ -1,0 +1,60 @@
+"""One sentence of a file with a word on each row, whatever the format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from sys import intern
+
+from jmt.corpus.files import fault
+from jmt.corpus.positions import find_column, find_position
+
+
+@dataclass(slots=True)
+class Block:
+    """A sentence's cells, and where they stand.
+
+    Attributes:
+        names: The names that the format gives its columns, if any.
+        rows: The cells of each word.
+        lines: The number of each word's line.
+        source: In CoNLL-U, all its lines: comments, words, ranges and empty nodes.
+    """
+
+    path: Path | None
+    start: int
+    names: Sequence[str] = ()
+    rows: list[Sequence[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    source: list[str] = field(default_factory=list)
+
+    def column(self, column: int | str) -> list[str]:
+        """Each word's cell in the column with this name or position."""
+        position = column if isinstance(column, int) else self._position(column)
+        cells = []
+        for line, row in zip(self.lines, self.rows, strict=True):
+            index = find_position(position, len(row))
+            if index is None:
+                raise fault(self.path, line, f"the row has no column {column}, only {len(row)}")
+            cells.append(row[index].strip(" "))
+        return cells
+
+    def words(self, column: int | str) -> list[str]:
+        """The column of words, none of which may be empty."""
+        words = self.column(column)
+        if "" in words:
+            cause = f"the word in column {column} is empty"
+            raise fault(self.path, self.lines[words.index("")], cause)
+        return words
+
+    def features(self, columns: Mapping[str, int | str]) -> dict[str, list[str]]:
+        return {name: list(map(intern, self.column(column))) for name, column in columns.items()}
+
+    def _position(self, name: str) -> int:
+        if not self.names:
+            cause = "a column file has no column names; give positions, or set format: conllu"
+            raise fault(self.path, None, cause)
+        index = find_column(name, self.names)
+        if index is None:
+            cause = f"CoNLL-U has no column {name!r}; give a position or one of "
+            raise fault(self.path, None, cause + ", ".join(self.names))
+        return index + 1

@@ -1,0 +1,22 @@
+"""Optional dependencies. Under ``run.sh`` they are installed when they are first needed."""
+
+import importlib
+import os
+import subprocess
+from importlib.util import find_spec
+
+from jmt.errors import UserError
+
+_MODULES = {"serve": ("fastapi", "uvicorn"), "transformer": ("transformers",)}
+
+
+def require_extra(extra: str) -> None:
+    if not _is_installed(extra) and (script := os.environ.get("JMT_RUN_SCRIPT")):
+        subprocess.run(["bash", script, "install", extra], check=False)
+        importlib.invalidate_caches()
+    if not _is_installed(extra):
+        raise UserError(f"this needs the extra '{extra}': in a checkout, pip install '.[{extra}]'")
+
+
+def _is_installed(extra: str) -> bool:
+    return all(map(find_spec, _MODULES[extra]))

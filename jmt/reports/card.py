@@ -1,0 +1,79 @@
+"""A model's card: its tasks, its scores, and the data and licences that it rests on."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from jmt.corpus.catalogue import catalogue
+from jmt.reports.metrics import metric_name, metric_value
+from jmt.reports.text import printable
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
+
+
+def model_card(record: Mapping[str, Any], summary: Mapping[str, Any]) -> str:
+    """Markdown for the model hub. Files are named without their folders."""
+    tasks = [
+        (name, task["type"], _data(task), _scores(summary["dev"].get(name)))
+        for name, task in record["tasks"].items()
+    ]
+    distillation = record["distillation"] or {}
+    used = [task["corpus"] for task in record["tasks"].values()] + distillation.get("corpora", [])
+    corpora = [
+        (corpus.name, corpus.licence, corpus.credit)
+        for corpus in catalogue().values()
+        if corpus.name in used
+    ]
+    paragraphs = [
+        "---\nlibrary_name: joint-many-task\n---",
+        f"# {_text(record['name'])}",
+        "A model for `jmt`. Load it with `jmt.load(FOLDER)` or `jmt predict --model FOLDER`.",
+        _table(("Task", "Type", "Training data", "Dev scores"), tasks),
+        _text(summary["note"] or ""),
+        _text(f"Trained for {summary['epochs']} epoch(s) on {summary['hardware']}."),
+        "## Sources and licences",
+        "The terms of all that a model was made from may bind those who use it.",
+        _table(("Corpus", "Licence", "Labelled by"), corpora) if corpora else "",
+        "\n".join(f"- {_text(line)}" for line in _other_sources(record)),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _other_sources(record: Mapping[str, Any]) -> Iterator[str]:
+    terms = "whose own terms apply"
+    own = [task for task in record["tasks"].values() if task.get("train") or not task["corpus"]]
+    for source in dict.fromkeys(map(_data, own)):
+        yield f"It learned from {source}, {terms}."
+    for embedding in record["embeddings"].values():
+        if source := embedding.get("source") or embedding.get("file"):
+            yield f"It holds pretrained weights of {_short(source)}, {terms}."
+    if record["start_from"]:
+        yield f"It grew from the model {_short(record['start_from'])}, {terms}."
+    if distillation := record["distillation"]:
+        yield f"The model {_short(distillation['teacher'])} labelled some of its data."
+        for file in distillation["text"]:
+            yield f"It learned from the text of {_short(file)}, {terms}."
+
+
+def _data(task: Mapping[str, Any]) -> str:
+    return _short(task.get("train") or task["corpus"] or "examples in memory")
+
+
+def _short(source: str) -> str:
+    return Path(source).name if Path(source).is_absolute() else source
+
+
+def _scores(scores: Mapping[str, float] | None) -> str:
+    if scores is None:
+        return "not trained in this run"
+    return ", ".join(f"{metric_name(key)} {metric_value(key, scores[key])}" for key in scores)
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = [header, ("---",) * len(header), *(map(_text, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

@@ -1,0 +1,40 @@
+"""A frozen transformer's vectors, computed once before the first epoch."""
+
+from collections.abc import Iterable, Mapping
+
+import torch
+
+from jmt.corpus.sentence import Sentence
+from jmt.features.batching import cut_batches
+from jmt.features.topology import Part
+from jmt.model.devices import mixed_precision
+from jmt.model.transformer import TransformerEmbedding
+from jmt.tasks.data import Splits
+from jmt.training.display import track
+from jmt.training.trainer import Trainer
+
+_POOL_WORDS = 8000
+
+
+@torch.no_grad()
+def cache_features(trainer: Trainer, data: Mapping[str, Splits]) -> None:
+    """In a fixed order, since rounding depends on the batch and a resumed run must get the same."""
+    network, blueprint = trainer.network, trainer.network.blueprint
+    uses = [(lesson.tasks, lesson.examples) for lesson in trainer.lessons.values()]
+    uses += [([name], splits.dev) for name, splits in data.items()]
+    for name in blueprint.embeddings:
+        part = Part("embeddings", name)
+        module, twin = network.module(part), trainer.result.module(part)
+        if not isinstance(module, TransformerEmbedding) or module.settings.tuned_layers:
+            continue
+        twin.cache = module.start_caching()  # type: ignore[assignment]
+        needed = (examples for tasks, examples in uses if part in blueprint.plan(tasks))
+        rows = _distinct(row for examples in needed for each in examples for row in each.sentences)
+        pools = list(cut_batches(rows, _POOL_WORDS))
+        for pool in track(pools, f"Computing the vectors of {name}", len(pools)):
+            with mixed_precision(network.device, trainer.training.precision):
+                network.embed(part, network.tensors(blueprint.featurize(pool)))
+
+
+def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
+    return list({tuple(sentence.words): sentence for sentence in sentences}.values())

@@ -1,0 +1,60 @@
+"""Where each embedding's rows come from: the training data, or something pretrained."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from jmt.config.embeddings import Counted, Embedding, Pieces, Placed, Transformer, Vectors
+from jmt.corpus.sentence import Sentence
+from jmt.features.lexicons import Lexicon, Vocabulary, normalize
+from jmt.features.places import Places
+from jmt.features.pretrained import load_pieces, open_source
+from jmt.features.vectors import load_vectors
+from jmt.model.transformer import describe_encoder
+from jmt.training.growth import Start
+
+_MEASURED_SENTENCES = 200
+
+
+class Source(NamedTuple):
+    """An embedding's settings with nothing left open, its lexicon, and the arguments of ``fill``."""
+
+    settings: Embedding
+    lexicon: Lexicon | Places
+    pretrained: tuple[Any, ...] = ()
+
+
+def prepare_embedding(
+    name: str, settings: Embedding, sentences: Sequence[Sentence], start: Start | None
+) -> Source:
+    old: Any = start.blueprint.lexicons.get(name) if start else None
+    key = f"embeddings.{name}"
+    if isinstance(settings, Placed):
+        values = [value for sentence in sentences for value in sentence.features.get(name, ())]
+        return Source(settings, Places(name, settings, (old.values if old else []) + values))
+    if isinstance(settings, Counted):
+        words = _count_words(sentences)
+        vocabulary = old.extended(words) if old else Vocabulary.from_words(settings, words)
+        return Source(settings, vocabulary)
+    if old:
+        return Source(settings, old)
+    if isinstance(settings, Transformer):
+        folder, pieces = open_source(f"{key}.source", settings.source)
+        drawn = random.Random(0).sample(sentences, min(len(sentences), _MEASURED_SENTENCES))
+        sample = [pieces.rows([*map(normalize, sentence.words)]) for sentence in drawn]
+        return Source(describe_encoder(key, settings, folder), pieces, (folder, sample))
+    lexicon, table = _load_table(key, settings, sentences)
+    return Source(settings.model_copy(update={"width": table.shape[1]}), lexicon, (table,))
+
+
+def _load_table(key: str, settings: Pieces | Vectors, sentences: Sequence[Sentence]) -> Any:
+    if isinstance(settings, Pieces):
+        return load_pieces(f"{key}.source", settings)
+    return load_vectors(settings, _count_words(sentences))
+
+
+def _count_words(sentences: Sequence[Sentence]) -> Counter[str]:
+    """Count a sentence once however many tasks have it, so that rare words stay rare."""
+    distinct = dict.fromkeys(tuple(sentence.words) for sentence in sentences)
+    return Counter(word for words in distinct for word in words)
