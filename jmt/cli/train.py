@@ -16,8 +16,8 @@ def train(
         str | None,
         Argument(
             metavar="[CONFIG]",
-            help="A YAML file, a .conf of Metal, or a bundled name such as sample, english or paper. By default "
-            "english if its corpora are on disk, and otherwise sample.",
+            help="A YAML file, a .conf of Metal, or a bundled name such as sample, english or "
+            "paper. By default english if its corpora are on disk, and otherwise sample.",
         ),
     ] = None,
     out: Annotated[

@@ -153,7 +153,7 @@ class WordPieces:
         (pieces,) = self._tokenizer.encode_batch([spaced], True, add_special_tokens=False)
         rows: list[list[int]] = [[] for _ in words]
         for word, piece in zip(pieces.word_ids, pieces.ids, strict=True):
-            rows[word].append(piece)
+            rows[word or 0].append(piece)
         return [own or [UNKNOWN] for own in rows]
 
     def marks(self) -> tuple[list[int], list[int]]:

@@ -36,7 +36,7 @@ class Places:
         arcs = enumerate(sentence.heads or (), 1)
         match self.settings:
             case Feature(task=task):
-                values = sentence.tags.get(task or "") or sentence.features.get(self.name, ())
+                values = sentence.tags.get(task or "") or sentence.features.get(self.name, [])
                 return [self._rows.get(value, UNKNOWN) for value in values]
             case Position(reach=reach):
                 return [min(place, reach) for place in range(len(sentence.words))]

@@ -63,7 +63,7 @@ def evaluate(model: Model, gold: Mapping[str, Sequence[Example]]) -> dict[str, E
             tasks[name].unit == "frame" or name in parsers[1:] or model.blueprint.features([name])
         )
         groups[name if is_apart else tuple(map(words_of, examples))].append(name)
-    results = {}
+    results: dict[str, Evaluation] = {}
     for names in groups.values():
         predict: Any = model.compare_all if names[0] in model.pair_tasks else model.annotate
         predicted = list(predict(gold[names[0]], names))

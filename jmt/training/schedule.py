@@ -20,7 +20,7 @@ _WARM_UP = 0.02
 
 
 class Lesson(NamedTuple):
-    """Examples and the tasks that learn from them: a task's own data, or a teacher's for several."""
+    """Examples and the tasks that learn from them: one for its own data, all for a teacher's."""
 
     tasks: list[str]
     examples: Sequence[Example]

@@ -18,7 +18,7 @@ _MEASURED_SENTENCES = 200
 
 
 class Source(NamedTuple):
-    """An embedding's settings with nothing left open, its lexicon, and the arguments of ``fill``."""
+    """An embedding's final settings, its lexicon, and the arguments of ``fill``."""
 
     settings: Embedding
     lexicon: Lexicon | Places
