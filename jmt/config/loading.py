@@ -1,4 +1,4 @@
-"""From a bundled name, a YAML file or a dict, with overrides, to a checked config."""
+"""From a bundled name, a YAML or Metal file or a dict, with overrides, to a checked config."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,12 +9,14 @@ from typing import Any
 import yaml
 
 from jmt import bundled
+from jmt.config.metal import import_metal
 from jmt.config.schema import Config
 from jmt.config.section import validate
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
 
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
+_METAL_SUFFIXES = (".conf", ".hocon")
 _NAMED_ENTRIES = ("embeddings", "layers", "tasks")
 _FILES = {("tasks", "*", split) for split in SPLITS} | {
     ("embeddings", "*", key) for key in ("file", "cache")
@@ -26,7 +28,8 @@ _MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "so
 def load_config(source: ConfigSource, overrides: Iterable[str] = ()) -> Config:
     """Load a config and apply ``key.path=value`` overrides, whose values are YAML.
 
-    Paths come out absolute. A task, layer or embedding that is set to null is removed.
+    Paths come out absolute. A task, layer or embedding that is set to null is removed, and no
+    layer reads such an embedding.
     """
     if isinstance(source, Mapping):
         values = _inherit(source, Path.cwd(), ())
@@ -34,6 +37,7 @@ def load_config(source: ConfigSource, overrides: Iterable[str] = ()) -> Config:
         values = _read(_locate(str(source), Path.cwd()), ())
     for override in overrides:
         values = _merge(values, _anchor_paths(_parse_override(override), Path.cwd()))
+    _disconnect_null_embeddings(values)
     for section in _NAMED_ENTRIES:
         if isinstance(entries := values.get(section), dict):
             values[section] = {name: entry for name, entry in entries.items() if entry is not None}
@@ -56,7 +60,8 @@ def _locate(name: str, folder: Path) -> Path:
 def _read(path: Path, heirs: tuple[Path, ...]) -> dict[str, Any]:
     if path in heirs:
         raise UserError(f"{path}: extends: the config inherits from itself")
-    values = _parse_yaml(path.read_bytes(), str(path))
+    is_metal = path.suffix.lower() in _METAL_SUFFIXES
+    values = import_metal(path) if is_metal else _parse_yaml(path.read_bytes(), str(path))
     if not isinstance(values, dict):
         raise UserError(f"{path}: a config is a mapping with at least the key 'tasks'")
     name = re.sub(r"^-|[^\w-]", "_", path.stem)
@@ -76,6 +81,16 @@ def _merge(base: Any, changes: Any) -> Any:
     return {**base, **{key: _merge(base.get(key), value) for key, value in changes.items()}}
 
 
+def _disconnect_null_embeddings(values: dict[str, Any]) -> None:
+    embeddings, layers = values.get("embeddings"), values.get("layers")
+    if not (isinstance(embeddings, dict) and isinstance(layers, dict)):
+        return
+    removed = [name for name in embeddings if embeddings[name] is None and not layers.get(name)]
+    for layer in layers.values():
+        if isinstance(layer, dict) and isinstance(inputs := layer.get("inputs"), list):
+            layer["inputs"] = [source for source in inputs if source not in removed]
+
+
 def _anchor_paths(values: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     """A copy in which files and folders no longer depend on a place."""
     if isinstance(values, Mapping):
@@ -83,7 +98,7 @@ def _anchor_paths(values: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
             key: _anchor_paths(value, folder, (*keys, str(key))) for key, value in values.items()
         }
     place = (keys[0], "*", *keys[2:]) if keys[0] in _NAMED_ENTRIES else keys
-    if place == ("distillation", "text"):
+    if place == ("distillation", "text") and values is not None:
         files = values if isinstance(values, list) else [values]
         return [_absolute(str(file), folder) for file in files]
     if not isinstance(values, str | PathLike) or place not in _FILES | _MODELS:

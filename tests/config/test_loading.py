@@ -12,19 +12,6 @@ training: {epochs: 7, seed: 3}
 """
 
 
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(name, text):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return path
-
-    return write
-
-
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_bundled_config_is_valid(name):
     config = load_config(name)
@@ -75,6 +62,28 @@ def test_a_source_is_a_path_only_if_that_folder_exists(write, tmp_path):
     assert sources == [str(tmp_path / "vectors"), "maker/model"]
 
 
+def test_an_embeddings_files_are_relative_to_the_config(write, tmp_path):
+    embeddings = "{a: {type: vectors, file: a.txt}, b: {type: transformer, source: x, cache: b}}"
+    config = load_config(write("own/mine.yaml", f"{BASE}embeddings: {embeddings}"))
+    found = [config.embeddings["a"].file, config.embeddings["b"].cache]
+    assert found == [str(tmp_path / "own/a.txt"), str(tmp_path / "own/b")]
+
+
+@pytest.mark.parametrize(("model", "is_folder"), [("../old", True), ("maker/model", False)])
+def test_a_model_is_a_path_only_if_that_folder_exists(write, tmp_path, model, is_folder):
+    write("old/model.json", "{}")
+    text = f"{BASE}start_from: {model}\ndistillation: {{teacher: {model}}}"
+    config = load_config(write("own/mine.yaml", text))
+    expected = str(tmp_path / "old") if is_folder else model
+    assert (config.start_from, config.distillation.teacher) == (expected, expected)
+
+
+@pytest.mark.parametrize(("text", "files"), [("a", ["a"]), ("[a, b]", ["a", "b"])])
+def test_a_teachers_text_is_one_file_or_several(write, tmp_path, text, files):
+    path = write("own/mine.yaml", f"{BASE}distillation: {{teacher: x, text: {text}}}")
+    assert load_config(path).distillation.text == [str(tmp_path / "own" / file) for file in files]
+
+
 def test_overrides_are_yaml_and_the_last_wins(write):
     overrides = ["training.epochs=1", "training.epochs=2", "training.learning_rate=1e-3"]
     overrides += ["training.patience=null", "tasks.pos.hidden=[3, 4]", "note=a=b"]
@@ -88,6 +97,16 @@ def test_null_removes_an_entry():
     config = load_config("paper", ["tasks.chunk=null", "embeddings.characters=null"])
     assert "chunk" not in config.tasks
     assert list(config.embeddings) == ["words"]
+
+
+def test_no_layer_reads_a_removed_embedding():
+    values = {
+        "embeddings": {"words": {"type": "words"}, "affixes": None},
+        "layers": {"pos": {"inputs": ["words", "affixes"]}},
+        "tasks": {"pos": {"type": "tagging"}},
+    }
+    assert load_config(values).layers == {"pos": {"inputs": ["words"]}}
+    assert values["layers"]["pos"]["inputs"] == ["words", "affixes"]
 
 
 def test_a_dict_is_left_as_it_was():
