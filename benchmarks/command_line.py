@@ -14,24 +14,24 @@ import subprocess
 import sys
 import time
 import urllib.request
-from itertools import count, cycle
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from recording import record
+from recording import new_word, record
 
 from jmt.corpus.catalogue import find_corpus
 
 JMT = [sys.executable, "-m", "jmt"]
+ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+")
 SENTENCE = "A man with a jersey is dunking the ball at a basketball game"
 
 
 def make_text(words: int) -> str:
     treebank = find_corpus("ud-english-pud").splits["test"].read_text(encoding="utf-8")
     source = cycle(" ".join(re.findall(r"^# text = (.*)", treebank, re.MULTILINE)).split())
-    fresh = (str(number).translate(str.maketrans("0123456789", "aeilnorstu")) for number in count())
-    return " ".join(next(fresh) * (place % 10 == 5) + next(source) for place in range(words))
+    return " ".join(new_word(place) * (place % 10 == 5) + next(source) for place in range(words))
 
 
 def predict(model: str, *arguments: str) -> dict[str, float]:
@@ -68,9 +68,6 @@ def post(address: str, text: str) -> float:
     ) as reply:
         reply.read()
     return 1000 * (time.perf_counter() - start)
-
-
-ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+")
 
 
 def main() -> None:

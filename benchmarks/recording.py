@@ -1,4 +1,4 @@
-"""Write a benchmark's figures to results/, with the command and the hardware behind them."""
+"""What the benchmarks share: their figures in results/, with the command and the hardware."""
 
 import json
 import os
@@ -17,6 +17,15 @@ def record(name: str, figures: dict[str, Any]) -> None:
     report = json.dumps({"command": command, "hardware": _hardware(), **figures}, indent=1)
     (RESULTS / f"{name}.json").write_text(report + "\n", encoding="utf-8")
     print(report)
+
+
+def recorded(name: str) -> dict[str, Any]:
+    return json.loads((RESULTS / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def new_word(number: int) -> str:
+    """A different string of letters for each number."""
+    return str(number).translate(str.maketrans("0123456789", "aeilnorstu"))
 
 
 def _hardware() -> str:

@@ -54,8 +54,9 @@ def dev_curve(model: jmt.Model, run: Path) -> dict[str, list[float]]:
     """Each task's main metric after each epoch, and the CPU time until then."""
     history = [json.loads(line) for line in (run / "metrics.jsonl").read_text().splitlines()]
     curve = {"cpu_seconds": [epoch["cpu_seconds"] for epoch in history]}
-    for name, task in model.blueprint.tasks.items():
-        curve[name] = [epoch["dev"][name][task.main_metric] for epoch in history]
+    for name in history[0]["dev"]:
+        metric = model.blueprint.tasks[name].main_metric
+        curve[name] = [epoch["dev"][name][metric] for epoch in history]
     return curve
 
 

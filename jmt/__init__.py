@@ -10,16 +10,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from jmt.corpus.sentence import Pair, Sentence
+    from jmt.corpus.sentence import Frame, Pair, Sentence
     from jmt.corpus.spans import Span
     from jmt.errors import UserError
     from jmt.inference.loading import load
     from jmt.inference.model import Model
     from jmt.training.entry import train
 
-__all__ = ["Model", "Pair", "Sentence", "Span", "UserError", "load", "train"]
+__all__ = ["Frame", "Model", "Pair", "Sentence", "Span", "UserError", "load", "train"]
 
 _HOMES = {
+    "Frame": "jmt.corpus.sentence",
     "Model": "jmt.inference.model",
     "Pair": "jmt.corpus.sentence",
     "Sentence": "jmt.corpus.sentence",

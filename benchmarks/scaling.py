@@ -1,0 +1,78 @@
+"""How training scales: with ten times the corpus, and with a second core.
+
+    python benchmarks/scaling.py
+
+The corpus is EWT's training data. To enlarge it, it is repeated with every tenth word made new,
+so that the vocabulary grows too. Each figure is from one epoch of a tagger and a parser.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from itertools import count, cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from recording import new_word, record
+
+from jmt.corpus.catalogue import find_corpus
+from jmt.corpus.conllu import FORM, read_blocks
+
+JMT = ["-m", "jmt", "train"]
+TORCHRUN = ["-m", "torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1"]
+
+
+def write_treebank(path: Path, words: int) -> None:
+    blocks, places = cycle(read_blocks(find_corpus("ud-english-ewt").splits["train"])), count()
+    with path.open("w", encoding="utf-8") as file:
+        while words > 0:
+            for row, place in zip(rows := next(blocks).rows, places, strict=False):
+                form = new_word(place) * (place % 10 == 5) + row[FORM]
+                print(row[0], form, *row[FORM + 1 :], sep="\t", file=file)
+            print(file=file)
+            words -= len(rows)
+
+
+def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -> dict[str, float]:
+    """From the start of the run to the end of its epoch: reading and preparing count."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        write_treebank(folder / "train.conllu", words)
+        write_treebank(folder / "dev.conllu", 100)
+        files = {"train": "train.conllu", "dev": "dev.conllu"}
+        config = {
+            "tasks": {"upos": {"type": "tagging", **files}, "tree": {"type": "dependency", **files}},
+            "training": {"epochs": 1, "batch_words": batch},
+        }
+        (folder / "config.yaml").write_text(json.dumps(config))
+        launch = [sys.executable, *(TORCHRUN if processes > 1 else ()), *JMT]
+        subprocess.run(
+            [*launch, folder / "config.yaml", "--out", folder / "run", "--device", "cpu"],
+            env=os.environ | {"OMP_NUM_THREADS": str(threads)},
+            check=True,
+            capture_output=True,
+        )
+        epoch = json.loads((folder / "run" / "metrics.jsonl").read_text())
+    return {
+        "seconds": epoch["seconds"],
+        "microseconds_per_word": round(1e6 * epoch["seconds"] / words),
+        "peak_memory_mb": epoch["peak_memory_mb"],
+    }
+
+
+def main() -> None:
+    sizes = {str(words): train(words) for words in (100_000, 1_000_000)}
+    cores = {
+        f"batch_words={batch}": {
+            "one_thread": train(200_000, batch=batch),
+            "two_threads": train(200_000, threads=2, batch=batch),
+            "two_processes": train(200_000, processes=2, batch=batch),
+        }
+        for batch in (1000, 2000)
+    }
+    record("scaling", {"corpus_words": sizes, "cores": cores})
+
+
+if __name__ == "__main__":
+    main()

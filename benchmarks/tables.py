@@ -1,0 +1,167 @@
+"""Fill the tables of the README and docs/results.md from results/.
+
+    python benchmarks/tables.py [--check]
+
+Each table stands between the comments ``<!-- name -->`` and ``<!-- end -->``.
+"""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+
+from recording import RESULTS, recorded
+
+from jmt.reports.metrics import UNSCALED, metric_name
+
+Row = Iterable[object]
+
+LADDER = {
+    "upos": ("UPOS", "accuracy"),
+    "pos": ("Penn tags", "accuracy"),
+    "chunk": ("Chunk F1", "f1"),
+    "dependency": ("LAS", "las"),
+    "relatedness": ("SICK MSE", "mse"),
+    "entailment": ("Entailment", "accuracy"),
+}
+RECIPES = ("english", "distilled", "accurate", "paper")
+EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles", "commercial")
+MAIN_METRICS = ("f1", "token_f1", "las", "pearson", "accuracy")
+
+
+def figure(metric: str, value: float) -> str:
+    return f"{value:.3f}" if metric in UNSCALED else f"{100 * value:.2f}"
+
+
+def ladder_cells(scores: dict, tasks: Iterable[str] = LADDER) -> list[str]:
+    metrics = {task: LADDER[task][1] for task in tasks}
+    return [figure(key, scores[task][key]) if task in scores else "" for task, key in metrics.items()]
+
+
+def main_score(scores: dict) -> str:
+    metric = next(metric for metric in MAIN_METRICS if metric in scores)
+    return f"{metric_name(metric)} {figure(metric, scores[metric])}"
+
+
+def cpu_minutes(run: dict) -> str:
+    return f"{run['training']['cpu_seconds'] / 60:.1f}"
+
+
+def scores() -> Iterator[Row]:
+    yield ["Model", *(title for title, _ in LADDER.values())]
+    for name in RECIPES:
+        yield [f"`{name}`", *ladder_cells(recorded(name)["test"])]
+    spacy = recorded("spacy-training")["test"]
+    theirs = {"pos": {"accuracy": spacy["tags"]}, "dependency": spacy}
+    yield ["spaCy 3.8, trained on the same EWT", *ladder_cells(theirs)]
+
+
+def costs() -> Iterator[Row]:
+    yield ["Model", "Epochs", "CPU minutes", "Peak memory, MB", "Folder, MB"]
+    for name in RECIPES:
+        run = recorded(name)
+        epochs, memory = (run["training"][key] for key in ("epochs", "peak_memory_mb"))
+        yield [f"`{name}`", epochs, cpu_minutes(run), f"{memory:,}", round(run["folder_mb"])]
+
+
+def precision() -> Iterator[Row]:
+    yield ["`english`", *(title for title, _ in LADDER.values())]
+    for title, key in (("int8, the default", "test"), ("float32", "test_float32")):
+        yield [title, *ladder_cells(recorded("english")[key])]
+
+
+def out_of_domain() -> Iterator[Row]:
+    tasks = ("upos", "pos", "dependency")
+    yield ["Model", *(LADDER[task][0] for task in tasks)]
+    for name in (*RECIPES, "sample"):
+        yield [f"`{name}`", *ladder_cells(recorded(name)["pud"], tasks)]
+
+
+def raw_text() -> Iterator[Row]:
+    test = recorded("tokenization")["test"]
+    yield ["Words", "Sentences", "UPOS", "Penn tags", "UAS", "LAS"]
+    yield [figure("f1", value) for value in test.values()]
+
+
+def speed() -> Iterator[Row]:
+    speeds = recorded("speed")["words_per_second"]
+    yield ["Words a second", "In batches", "One sentence at a time"]
+    modes = ("", "_one_at_a_time")
+    yield ["`english`", *(f"{speeds['jmt' + mode]:,}" for mode in modes)]
+    for system, title in (("spacy", "spaCy, as installed"), ("spacy_numpy_blas", "spaCy on numpy's BLAS")):
+        pairs = [(speeds["jmt" + mode], speeds[system + mode]) for mode in modes]
+        yield [title, *(f"{theirs:,} (jmt is {ours / theirs:.1f}×)" for ours, theirs in pairs)]
+    two = speeds["jmt_two_cores"]
+    yield ["`english` on two cores", f"{two:,} ({two / speeds['jmt']:.2f}× one core)", ""]
+
+
+def command_line() -> Iterator[Row]:
+    figures = recorded("command-line")
+    yield ["Job", "Seconds", "Peak memory, MB"]
+    for kind, seconds in figures["first_result_seconds"].items():
+        yield [f"`--text`, one {kind}", seconds, ""]
+    for words in (100_000, 1_000_000):
+        for output, cost in figures[f"{words}_words"].items():
+            yield [f"{words:,} words of raw text to `{output}`", cost["seconds"], cost["peak_mb"]]
+    for text, milliseconds in figures["server_milliseconds"].items():
+        yield [f"The server: {text.replace('_', ' ')}", f"{milliseconds / 1000:.3f}", ""]
+
+
+def training_speed() -> Iterator[Row]:
+    best, short = recorded("spacy-training")["best"], recorded("english-short")["dev_curve"]
+    yield ["", "CPU seconds", "Dev LAS"]
+    yield ["spaCy at its best", round(best["cpu_seconds"]), figure("las", best["las"])]
+    for epoch, (seconds, las) in enumerate(zip(short["cpu_seconds"], short["dependency"], strict=True), 1):
+        yield [f"`english` in two epochs, after epoch {epoch}", round(seconds), figure("las", las)]
+
+
+def scaling() -> Iterator[Row]:
+    figures = recorded("scaling")
+    yield ["One epoch", "Seconds", "µs a word", "Peak memory, MB"]
+    for words, cost in figures["corpus_words"].items():
+        yield [f"{int(words):,} words, one thread", *cost.values()]
+    for batch, ways in figures["cores"].items():
+        for way, cost in ways.items():
+            gain = ways["one_thread"]["seconds"] / cost["seconds"]
+            seconds, *rest = cost.values()
+            yield [f"200,000 words, `{batch}`, {way.replace('_', ' ')}", f"{seconds} ({gain:.2f}×)", *rest]
+
+
+def examples() -> Iterator[Row]:
+    yield ["Config", "Test scores", "CPU minutes"]
+    for name in EXAMPLES:
+        run = recorded(name)
+        listed = ", ".join(f"{task} {main_score(own)}" for task, own in run["test"].items())
+        yield [f"[`{name}`](../configs/{name}.yaml)", listed, cpu_minutes(run)]
+
+
+def metal_example() -> Iterator[Row]:
+    yield ["Task", "Jointly", "Alone"]
+    for task, joint in recorded("metal-example")["test"].items():
+        yield [task, main_score(joint), main_score(recorded(f"metal-example-{task}")["test"][task])]
+
+
+def growth() -> Iterator[Row]:
+    yield ["Model", *(title for title, _ in LADDER.values()), "Entity F1"]
+    yield ["`english`", *ladder_cells(recorded("english")["test"]), ""]
+    grown = recorded("entities")["test"]
+    yield ["`entities`", *ladder_cells(grown), figure("f1", grown["ner"]["f1"])]
+
+
+def table(found: re.Match[str]) -> str:
+    header, *rows = (list(map(str, row)) for row in globals()[found[1]]())
+    lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+    return "\n".join([f"<!-- {found[1]} -->", *lines, "<!-- end -->"])
+
+
+def main() -> None:
+    for page in (RESULTS.parent / "README.md", RESULTS.parent / "docs" / "results.md"):
+        text = page.read_text(encoding="utf-8")
+        filled = re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", table, text, flags=re.DOTALL)
+        if "--check" not in sys.argv:
+            page.write_text(filled, encoding="utf-8")
+        elif filled != text:
+            raise SystemExit(f"{page.name} differs from results/; run python benchmarks/tables.py")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+# english, taught by accurate: the same network and the same speed, with better scores.
+# Train accurate first.
+
+extends: english
+
+distillation:
+  teacher: runs/accurate
+  corpora: [semcor-traits, wnut17]   # Only their words are used.
+  passes: 0.6
+
+tasks:   # Most of the learning is from the teacher's examples, which keep their gold labels.
+  pos:        {passes: 0.15}
+  upos:       {passes: 0.1}
+  chunk:      {passes: 0.3}
+  dependency: {passes: 0.3}
+
+encoder: {input_dropout: 0.15, vertical_dropout: 0.1}
