@@ -3,12 +3,22 @@
 import logging
 import os
 import shlex
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from jmt.errors import UserError
+
+if TYPE_CHECKING:
+    from jmt.config.schema import Config
+
 logger = logging.getLogger(__name__)
+
+_SECONDS_FOR_THE_LEAD = 60
 
 
 def train(
@@ -43,28 +53,40 @@ def train(
     """Train a model, and download the corpora that a named config lacks."""
     from jmt.config.loading import load_config
 
-    is_lead = os.environ.get("RANK", "0") == "0"  # Of torchrun's processes, only the first speaks.
-    if not is_lead:
-        logging.getLogger("jmt").setLevel(logging.ERROR)
-    settings = load_config(config or _default_config(), overrides or ())
-    if dry_run:
-        from rich.console import Console
+    with _one_voice() as is_lead:
+        settings = load_config(config or _default_config(), overrides or ())
+        if dry_run:
+            if is_lead:
+                _show_plan(settings)
+            return
 
-        from jmt.training.preview import preview
+        from jmt.training.run import train_into_folder
 
-        for table in preview(settings):
-            Console().print(table, "")
+        try:
+            folder = train_into_folder(settings, out, resume, device)
+        except KeyboardInterrupt:
+            logger.info("Interrupted. To carry on, repeat the command with --resume.")
+            raise
+        if is_lead:
+            _show_result(folder, settings.training.average_epochs)
+
+
+@contextmanager
+def _one_voice() -> Iterator[bool]:
+    """Of torchrun's processes only the first speaks. Yield whether this is it.
+
+    When it reports a mistake and exits, torchrun ends the others. One that is still there a
+    while later has a mistake of its own to report.
+    """
+    if os.environ.get("RANK", "0") == "0":
+        yield True
         return
-
-    from jmt.training.run import train_into_folder
-
+    logging.getLogger("jmt").setLevel(logging.ERROR)
     try:
-        folder = train_into_folder(settings, out, resume, device)
-    except KeyboardInterrupt:
-        logger.info("Interrupted. To carry on, repeat the command with --resume.")
+        yield False
+    except (UserError, OSError):
+        time.sleep(_SECONDS_FOR_THE_LEAD)
         raise
-    if is_lead:
-        _show_result(folder)
 
 
 def _default_config() -> str:
@@ -83,7 +105,16 @@ def _default_config() -> str:
     return "sample"
 
 
-def _show_result(folder: Path) -> None:
+def _show_plan(config: "Config") -> None:
+    from rich.console import Console
+
+    from jmt.training.preview import preview
+
+    for table in preview(config):
+        Console().print(table, "")
+
+
+def _show_result(folder: Path, average_epochs: int) -> None:
     from rich.console import Console
 
     from jmt.features.runs import read_summary
@@ -91,6 +122,8 @@ def _show_result(folder: Path) -> None:
 
     summary = read_summary(folder)
     title = f"Dev scores of epoch {summary['best_epoch']}, the best"
+    if (averaged := min(average_epochs, summary["epochs"])) > 1:
+        title = f"Dev scores of the mean of the {averaged} best epochs"
     Console().print(scores_table(summary["dev"], title))
     if summary["note"]:
         print(summary["note"])

@@ -15,24 +15,21 @@ _MODEL_FILES = ("*.json", "*.safetensors", "*.onnx")
 
 
 def find_model(name: str | PathLike[str] | None) -> Path:
-    """The folder of a jmt model: by default, that of the newest finished run.
-
-    ``owner/name`` is a hub id only if it cannot be a mistyped path, as ``runs/englsh`` can.
-    """
+    """The folder of a jmt model: by default, that of the newest finished run."""
     if name is None:
         return newest_finished_run()
-    path = Path(name).expanduser()
-    is_id = isinstance(name, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name)
-    if not is_id or path.parent == RUNS or path.parent.exists():
-        return path
+    if not (isinstance(name, str) and "/" in name and _is_hub_id(name)):
+        return Path(name).expanduser()
     logger.info("Using the model %s from the model hub", name)
-    return fetch(str(name), _MODEL_FILES)
+    return fetch(name, _MODEL_FILES)
 
 
 def fetch(source: str, patterns: Sequence[str]) -> Path:
     """The folder itself, or the hub's cache folder with the files that match."""
     if Path(source).is_dir():
         return Path(source)
+    if not _is_hub_id(source):
+        raise UserError(f"{source}: no such folder")
     from huggingface_hub import snapshot_download
 
     try:
@@ -42,3 +39,11 @@ def fetch(source: str, patterns: Sequence[str]) -> Path:
         raise UserError(
             f"{source} is no folder, and the model hub did not give it: {cause}"
         ) from error
+
+
+def _is_hub_id(name: str) -> bool:
+    """``owner/name`` is one only if it cannot be a mistyped path, as ``runs/englsh`` can."""
+    if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name):
+        return False
+    owner = Path(name).parent
+    return "/" not in name or not (owner == RUNS or owner.exists())

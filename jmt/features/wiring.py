@@ -6,7 +6,7 @@ from typing import Any
 
 from jmt.config.layers import Encoder, Layer
 from jmt.config.schema import Config
-from jmt.config.section import validate
+from jmt.config.section import unknown_name, validate
 from jmt.errors import UserError
 from jmt.tasks.base import Task
 
@@ -50,7 +50,9 @@ def _next_rung(config: Config, layers: Mapping[str, Layer], tasks: Tasks, name: 
     lower = list(tasks.values())[: list(tasks).index(name)]
     apt = [task for task in lower if task.unit not in {"frame", "pair"} - {tasks[name].unit}]
     rungs = {task.name: task.settings.layer or task.name for task in apt or lower}
-    top = [*rungs.values()][-1]
+    highest, top = [*rungs.items()][-1]
+    if top not in layers:
+        raise unknown_name(f"tasks.{highest}.layer", top, "layer", layers)
     below = layers[top]
     shortcuts = [
         source

@@ -6,8 +6,10 @@ from contextlib import AbstractContextManager, nullcontext
 import numpy as np
 import torch
 
+from jmt.features.blueprint import Blueprint
 from jmt.model.devices import mixed_precision
 from jmt.model.network import Network
+from jmt.model.weights import blank_network
 from jmt.tasks.base import Arrays
 
 
@@ -16,6 +18,18 @@ class TorchBackend:
 
     def __init__(self, network: Network) -> None:
         self._network = network.eval()
+
+    def __getstate__(self) -> tuple[Blueprint, Arrays, torch.device]:
+        """Only the weights travel to another process: a transformer's modules cannot."""
+        network = self._network
+        weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+        return network.blueprint, weights, network.device
+
+    def __setstate__(self, state: tuple[Blueprint, Arrays, torch.device]) -> None:
+        blueprint, weights, device = state
+        network = blank_network(blueprint)
+        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
+        self._network = network.to(device)
 
     @torch.inference_mode()
     def score(self, batch: Arrays, request: Collection[str]) -> dict[str, Arrays]:

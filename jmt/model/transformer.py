@@ -22,6 +22,8 @@ from jmt.model.feature_cache import FeatureCache, Pieces
 
 _LONGEST_WINDOW = 512
 _BATCH_PIECES = 1024
+_CODE_KEYS = ("architectures", "auto_map", "tokenizer_class")
+"""The keys of an encoder's ``config.json`` that name Python classes."""
 
 
 class Window(NamedTuple):
@@ -44,7 +46,8 @@ class TransformerEmbedding(nn.Module):
         library = _import_transformers()
         self.settings = settings
         architecture = library.AutoConfig.for_model(**settings.architecture)
-        self.encoder = library.AutoModel.from_config(architecture).float().requires_grad_(False)
+        encoder = library.AutoModel.from_config(architecture, trust_remote_code=False)
+        self.encoder = encoder.float().requires_grad_(False)
         for layer in self._layers()[::-1][: settings.tuned_layers]:
             layer.requires_grad_(True)
         self.width = architecture.hidden_size
@@ -91,9 +94,11 @@ class TransformerEmbedding(nn.Module):
     def fill(self, folder: Path, sample: Sequence[Pieces]) -> None:
         """Load the pretrained weights, and measure the vectors of some sentences."""
         with reading(folder / "model.safetensors"):
-            pretrained = type(self.encoder).from_pretrained(
-                folder, config=self.encoder.config, use_safetensors=True
+            pretrained, report = type(self.encoder).from_pretrained(
+                folder, config=self.encoder.config, use_safetensors=True, output_loading_info=True
             )
+            if missing := [name for name in report["missing_keys"] if _is_used(name)]:
+                raise ValueError(f"it lacks {min(missing)}")
         self.encoder.load_state_dict(pretrained.state_dict())
         self.eval()
         vectors = torch.cat(self.encode(sample))
@@ -104,7 +109,7 @@ class TransformerEmbedding(nn.Module):
         """From now on, compute each sentence's vectors only once."""
         checksum = 0
         for name, tensor in self.encoder.state_dict().items():
-            if "pooler" not in name:  # It is unused, and may be drawn at random.
+            if _is_used(name):
                 checksum = zlib.crc32(tensor.cpu().contiguous().numpy().data, checksum)
         self.cache = FeatureCache(self.settings.cache, f"{checksum} {self.settings.layers}")
         return self.cache
@@ -141,7 +146,7 @@ def describe_encoder(key: str, settings: Transformer, folder: Path) -> Transform
         architecture = _import_transformers().AutoConfig.from_pretrained(
             folder, trust_remote_code=False
         )
-    if architecture.is_encoder_decoder:
+    if architecture.is_encoder_decoder or not hasattr(architecture, "num_hidden_layers"):
         raise UserError(f"{key}.source: {settings.source} is not an encoder alone")
     depth = architecture.num_hidden_layers
     first, last = settings.layers or (round(0.4 * depth), round(0.75 * depth))
@@ -150,11 +155,17 @@ def describe_encoder(key: str, settings: Transformer, folder: Path) -> Transform
     if settings.tuned_layers > last:
         raise UserError(f"{key}.tuned_layers: only {last} layers are in use")
     architecture.num_hidden_layers = last
-    values = architecture.to_diff_dict()
-    values.pop("architectures", None)
+    values = {
+        name: value for name, value in architecture.to_diff_dict().items() if name not in _CODE_KEYS
+    }
     if "layer_types" in values:
         values["layer_types"] = values["layer_types"][:last]
     return settings.model_copy(update={"layers": (first, last), "architecture": values})
+
+
+def _is_used(weight: str) -> bool:
+    """The pooler is not. Where a source lacks it, it is drawn at random."""
+    return "pooler" not in weight
 
 
 def _import_transformers() -> Any:

@@ -26,8 +26,13 @@ def read_weights(path: Path) -> dict[str, torch.Tensor]:
 
 def load_network(blueprint: Blueprint, folder: Path) -> Network:
     """In float32 on the CPU, ready to predict."""
-    with torch.random.fork_rng(devices=[]):
-        network = Network(blueprint)
+    network = blank_network(blueprint)
     with reading(folder / WEIGHTS) as path:
         network.load_state_dict(read_weights(path))
-    return network.eval()
+    return network
+
+
+def blank_network(blueprint: Blueprint) -> Network:
+    """One to load weights into. Making it leaves the caller's random numbers alone."""
+    with torch.random.fork_rng(devices=[]):
+        return Network(blueprint).eval()

@@ -9,7 +9,7 @@ from jmt.corpus.catalogue import catalogue
 from jmt.reports.metrics import metric_name, metric_value
 from jmt.reports.text import printable
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
 
 
 def model_card(record: Mapping[str, Any], summary: Mapping[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """A frozen transformer's vectors, computed once before the first epoch."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import torch
 
@@ -30,10 +31,18 @@ def cache_features(trainer: Trainer, data: Mapping[str, Splits]) -> None:
         twin.cache = module.start_caching()  # type: ignore[assignment]
         needed = (examples for tasks, examples in uses if part in blueprint.plan(tasks))
         rows = _distinct(row for examples in needed for each in examples for row in each.sentences)
-        pools = list(cut_batches(rows, _POOL_WORDS))
-        for pool in track(pools, f"Computing the vectors of {name}", len(pools)):
-            with mixed_precision(network.device, trainer.training.precision):
-                network.embed(part, network.tensors(blueprint.featurize(pool)))
+        compute = partial(_compute, trainer, part, rows)
+        if module.settings.cache:
+            trainer.group.lead_first(compute)
+        else:
+            compute()
+
+
+def _compute(trainer: Trainer, part: Part, sentences: list[Sentence]) -> None:
+    network, pools = trainer.network, list(cut_batches(sentences, _POOL_WORDS))
+    for pool in track(pools, f"Computing the vectors of {part.name}", len(pools)):
+        with mixed_precision(network.device, trainer.training.precision):
+            network.embed(part, network.tensors(network.blueprint.featurize(pool)))
 
 
 def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:

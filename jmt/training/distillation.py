@@ -16,7 +16,7 @@ from jmt.corpus.sentence import Example, Pair
 from jmt.corpus.writing import to_json
 from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
-from jmt.features.folder import read_blueprint, reading
+from jmt.features.folder import WEIGHTS, read_blueprint, reading
 from jmt.features.hub import find_model
 from jmt.files import write_atomically
 from jmt.inference.loading import load
@@ -29,8 +29,9 @@ from jmt.training.schedule import Lesson
 logger = logging.getLogger(__name__)
 
 TAUGHT = "taught.jsonl"
-"""The teacher's labels, kept until the run ends so that it can be resumed."""
+"""The data's digest, then the teacher's labels: kept until the run ends, so that it can resume."""
 
+_TEACHER = "distillation.teacher"
 _DECISIONS = ("first", "second", "words", "tags", "heads", "relations", "labels", "scores")
 
 
@@ -65,8 +66,10 @@ def plan_course(
     try:
         folder = find_model(settings.teacher)
         teacher = read_blueprint(folder)
+        if not (folder / WEIGHTS).exists():
+            raise UserError(f"{folder}: it has no {WEIGHTS}")
     except UserError as error:
-        raise UserError(f"distillation.teacher: {error}") from None
+        raise UserError(f"{_TEACHER}: {error}") from None
     shared = [
         name
         for name in trained
@@ -75,35 +78,38 @@ def plan_course(
         and not (student.features([name]) or teacher.features([name]))
     ]
     if not shared:
-        raise UserError(f"distillation.teacher: it has no task to teach of {', '.join(trained)}")
+        raise UserError(f"{_TEACHER}: it has no task to teach of {', '.join(trained)}")
     for name in shared:
-        own, taught = student.tasks[name], teacher.tasks[name]
-        if own.unit != taught.unit or len({*own.labels} & {*taught.labels}) * 2 < len(
-            taught.labels
-        ):
-            raise UserError(
-                f"distillation.teacher: its {name} has other labels than that task here"
-            )
-    return Course(settings, folder, shared, text)
+        if not _can_teach(teacher.tasks[name], student.tasks[name]):
+            raise UserError(f"{_TEACHER}: its {name} has other labels than that task here")
+    parsers = [name for name in shared if student.tasks[name].unit == "tree"]
+    return Course(settings, folder, [name for name in shared if name not in parsers[1:]], text)
+
+
+def _can_teach(taught: Task[Any], own: Task[Any]) -> bool:
+    """The student needs at least half of the teacher's labels. It skips the others."""
+    known = len({*own.labels} & {*taught.labels}) / len(taught.labels)
+    return type(own) is type(taught) and own.unit == taught.unit and known >= 0.5
 
 
 def take_lessons(
     course: Course,
     student: Blueprint,
     data: Mapping[str, Splits],
+    data_digest: str,
     folder: Path,
     training: Training,
     device: torch.device,
 ) -> dict[str, Lesson]:
     """One lesson for sentences and one for pairs, each for all their tasks at once."""
-    if not (folder / TAUGHT).exists():
+    path, header = folder / TAUGHT, orjson.dumps({"data_digest": data_digest})
+    lines = path.read_bytes().splitlines() if path.exists() else []
+    if lines[:1] != [header]:
         with mixed_precision(device, training.precision):
-            lines = map(_line, _teach(course, student, data, device))
-            write_atomically(folder / TAUGHT, b"".join(lines))
-    with reading(folder / TAUGHT) as path:
-        examples = [
-            to_example(orjson.loads(line), TAUGHT) for line in path.read_bytes().splitlines()
-        ]
+            lines = [header, *map(_line, _teach(course, student, data, device))]
+        write_atomically(path, b"\n".join(lines) + b"\n")
+    with reading(path):
+        examples = [to_example(orjson.loads(line), TAUGHT) for line in lines[1:]]
     lessons = {}
     for name, of_pairs in (("(taught sentences)", False), ("(taught pairs)", True)):
         if own := [example for example in examples if isinstance(example, Pair) == of_pairs]:
@@ -154,7 +160,8 @@ def _keep_gold(task: Task[Any], gold: Any, example: Any) -> None:
 def _usable(examples: Iterable[Example], data: Mapping[str, Splits]) -> list[Example]:
     """The first of each set of copies, if it has words and is in no dev or test data."""
     held_out = [example for splits in data.values() for example in (*splits.dev, *splits.test)]
-    seen = {*map(_key, held_out), *(_key(side) for each in held_out for side in each.sentences)}
+    seen = {_key(each) for example in held_out for each in (example, *example.sentences)}
+    seen |= {key[::-1] for key in seen}  # A pair the other way round gives as much away.
     kept = []
     for example in examples:
         if all(key := _key(example)) and key not in seen:
@@ -170,4 +177,4 @@ def _key(example: Example) -> tuple[str, ...]:
 
 def _line(example: Example) -> bytes:
     decisions = {key: value for key, value in to_json(example).items() if key in _DECISIONS}
-    return orjson.dumps(decisions) + b"\n"
+    return orjson.dumps(decisions)

@@ -40,12 +40,18 @@ class Group:
         outcome: list[Any] = [None]
         try:
             outcome = [action() if self.is_lead else None]
-        except UserError as error:
+        except (UserError, OSError) as error:
             outcome = [error]
         distributed.broadcast_object_list(outcome)
-        if isinstance(outcome[0], UserError):
+        if isinstance(outcome[0], Exception):
             raise outcome[0]
         return outcome[0]
+
+    def lead_first(self, action: Callable[[], Value]) -> Value:
+        """Run something everywhere, but first in the lead, whose files the others then find."""
+        results: list[Value] = []
+        self.from_lead(lambda: results.append(action()))
+        return results[0] if results else action()
 
     def sum_gradients(
         self, parameters: Sequence[nn.Parameter], rows: Mapping[Tensor, Tensor], loss: Tensor
@@ -88,12 +94,14 @@ def _dense_gradient(parameter: Tensor, rows: Tensor | None) -> Tensor:
 
 @contextmanager
 def join_group(device_name: str | None) -> Iterator[Group]:
-    device = choose_device(device_name)
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Group(device)
+    """Of several processes, each takes the GPU with its own number, and touches no other."""
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "RANK" not in os.environ:
+        yield Group(choose_device(device_name))
         return
+    if (device_name or choose_device(None).type).startswith("cuda"):
+        device_name = f"cuda:{os.environ.get('LOCAL_RANK', 0)}"
+    device = choose_device(device_name)
     if device.type == "cuda":
-        device = choose_device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}")
         torch.cuda.set_device(device)
     is_ours = not distributed.is_initialized()
     if is_ours:

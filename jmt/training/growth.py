@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from jmt.config.embeddings import Embedding, Transformer
 from jmt.config.layout import Layout
 from jmt.config.schema import Config
 from jmt.config.task import SPLITS
@@ -17,6 +18,7 @@ from jmt.features.folder import WEIGHTS, read_blueprint
 from jmt.features.hub import find_model
 from jmt.features.lexicons import UNKNOWN
 from jmt.features.runs import read_record
+from jmt.features.topology import Part
 from jmt.model.network import Network
 from jmt.model.weights import read_weights
 
@@ -61,37 +63,54 @@ def inherit(config: Config, start: Start) -> Config:
         tasks[name] = _continue(name, entries[name] | links, config.tasks.get(name))
     layers = {name: layer.model_dump() for name, layer in old.layers.items()}
     changes = {
-        "embeddings": old.embeddings | embeddings,
+        "embeddings": {name: _uncached(own) for name, own in old.embeddings.items()} | embeddings,
         "layers": layers | (config.layers or {}),
         "tasks": tasks | {name: entry for name, entry in config.tasks.items() if name not in tasks},
     }
     return config.model_copy(update=changes)
 
 
+def _uncached(embedding: Embedding) -> Embedding:
+    """A model, which may be a stranger's, does not decide which files a run writes."""
+    is_cached = isinstance(embedding, Transformer)
+    return embedding.model_copy(update={"cache": None}) if is_cached else embedding
+
+
 def _continue(name: str, old: dict[str, Any], new: dict[str, Any] | None) -> dict[str, Any]:
+    """A task that is listed again without training data goes on with the data that it had."""
     if new is None:
         return old | {"passes": 0}
     for key in (old.keys() & new.keys()) - _CHANGEABLE_KEYS:
         if new[key] != old[key]:
             raise UserError(f"tasks.{name}.{key}: in the model of start_from it is {old[key]!r}")
-    return {key: value for key, value in old.items() if key not in _DATA_KEYS} | new
+    dropped = _DATA_KEYS if new.keys() & {"train", "corpus"} else Pace.model_fields
+    return {key: value for key, value in old.items() if key not in dropped} | new
 
 
 @torch.no_grad()
 def copy_weights(start: Start, network: Network) -> None:
-    """New words start as the unknown word, and new labels with weights of zero."""
     for name, tensor in network.state_dict().items():
         if (old := start.weights.get(name)) is not None:
-            tensor[...] = old[UNKNOWN] if name.endswith(".table") else 0
+            tensor[...] = _new_rows(name, old)
             corner(tensor, old).copy_(old)
+
+
+def _new_rows(name: str, old: Tensor) -> Tensor | int:
+    """A new word starts as the unknown one; a new label as the mean one, which never wins."""
+    if name.endswith(".table"):
+        return old[UNKNOWN]
+    return old.float().mean(dim=0) if name.endswith((".output.weight", ".output.bias")) else 0
+
+
+def guarded_parts(blueprint: Blueprint, trained: Collection[str]) -> list[Part]:
+    """What the tasks that get no data depend on."""
+    return blueprint.plan(name for name in blueprint.tasks if name not in trained)
 
 
 def find_origins(
     start: Start, network: Network, trained: Collection[str], training: Training
 ) -> Origins:
-    blueprint = network.blueprint
-    resting = [name for name in blueprint.tasks if name not in trained]
-    guarded = set(network.parameters_of(blueprint.plan(resting)))
+    guarded = set(network.parameters_of(guarded_parts(network.blueprint, trained)))
     return {
         parameter: (
             start.weights[name].to(parameter),

@@ -20,10 +20,10 @@ from jmt.features.topology import Part
 from jmt.features.wiring import wire
 from jmt.model.network import Network
 from jmt.tasks.base import Task, is_one_per_word
-from jmt.tasks.data import Splits, count_overlaps, find_source, read_splits
+from jmt.tasks.data import Splits, count_overlaps, digest, find_source, read_splits
 from jmt.tasks.registry import TASK_TYPES, task_settings
 from jmt.training.distillation import Course, plan_course, read_text
-from jmt.training.growth import Start, copy_weights
+from jmt.training.growth import Start, copy_weights, guarded_parts
 from jmt.training.schedule import Lesson
 from jmt.training.sources import prepare_embedding
 
@@ -36,6 +36,11 @@ class Prepared(NamedTuple):
     data: dict[str, Splits]
     network: Network
     course: Course | None
+
+    def digest(self) -> str:
+        """A checksum of all that the run learns from."""
+        text = self.course.text if self.course else []
+        return digest({**self.data, "(text)": Splits(text, [], [])})
 
 
 def prepare(config: Config, start: Start | None) -> Prepared:
@@ -85,8 +90,12 @@ def build_network(
     layers, tasks = wire(config, {name: _task(config, name, data, start) for name in config.tasks})
     examples = [*(example for splits in data.values() for example in splits.train), *text]
     sentences = [sentence for example in examples for sentence in example.sentences]
+    old = start.blueprint.lexicons if start else {}
+    guarded = guarded_parts(start.blueprint, data) if start else []
     sources = {
-        name: prepare_embedding(name, settings, sentences, start)
+        name: prepare_embedding(
+            name, settings, sentences, old.get(name), Part("embeddings", name) in guarded
+        )
         for name, settings in config.embeddings.items()
     }
     embeddings = {name: source.settings for name, source in sources.items()}

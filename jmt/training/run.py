@@ -2,7 +2,8 @@
 
 import json
 import logging
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -24,7 +25,6 @@ from jmt.model.export import can_export, export_model
 from jmt.model.weights import load_network
 from jmt.reports.card import model_card
 from jmt.reports.training import training_report
-from jmt.tasks.data import digest
 from jmt.training.best_epochs import BestEpochs
 from jmt.training.caching import cache_features
 from jmt.training.checkpoint import CHECKPOINT, History, restore_checkpoint, save_checkpoint
@@ -50,22 +50,46 @@ def train_into_folder(
         folder = group.from_lead(partial(choose_folder, config, out, resume))
         if group.from_lead((folder / SUMMARY).exists):
             logger.info("The run in %s has already finished.", folder)
+            group.from_lead(partial(_tidy, config, folder))
             return folder
         run = Run(config, start, folder, group)
         try:
-            with FileLock(folder / ".lock", timeout=0) if group.is_lead else nullcontext():
+            with _locked(folder, group):
                 run.begin()
                 while not should_stop(run.history, config.training):
                     run.run_epoch()
                 group.from_lead(run.finish)
-        except Timeout:
-            raise UserError(f"{folder}: another process is training there") from None
         except Diverged as error:
             kept = (
                 f"the best model so far is kept in {folder}" if run.history else "nothing is saved"
             )
             raise UserError(f"epoch {len(run.history) + 1}: {error}; {kept}") from None
     return folder
+
+
+@contextmanager
+def _locked(folder: Path, group: Group) -> Iterator[None]:
+    lock = FileLock(folder / ".lock", timeout=0)
+
+    def acquire() -> None:
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UserError(f"{folder}: another process is training there") from None
+
+    group.from_lead(acquire)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _tidy(config: Config, folder: Path) -> None:
+    """Remove what served only to resume."""
+    BestEpochs(config, folder).keep_only([])
+    for path in (folder / CHECKPOINT, folder / TAUGHT):
+        if path.exists():
+            path.unlink()
 
 
 def should_stop(history: History, training: Training) -> bool:
@@ -81,8 +105,9 @@ class Run:
     def __init__(self, config: Config, start: Start | None, folder: Path, group: Group) -> None:
         self.config, self.folder, self.group = config, folder, group
         self.resources = Resources()
-        self.data, network, self.course = prepare(config, start)
-        self.data_digest = digest(self.data)
+        prepared = group.lead_first(partial(prepare, config, start))
+        self.data, network, self.course = prepared
+        self.data_digest = prepared.digest()
         self.blueprint = network.to(group.device).blueprint
         origins = find_origins(start, network, self.data, config.training) if start else None
         lessons = own_lessons(self.blueprint, self.data)
@@ -97,8 +122,8 @@ class Run:
         if group.size > 1:
             trainer.load_state_dict(group.from_lead(trainer.state_dict))
         if self.course:  # Each round takes these first, so that gold labels have the last word.
-            setting = (self.blueprint, self.data, self.folder, self.config.training, group.device)
-            taught = group.from_lead(partial(take_lessons, self.course, *setting))
+            teach = partial(take_lessons, self.course, self.blueprint, self.data, self.data_digest)
+            taught = group.from_lead(partial(teach, self.folder, trainer.training, group.device))
             trainer.lessons = {**taught, **trainer.lessons}
         cache_features(trainer, self.data)
 
@@ -129,9 +154,7 @@ class Run:
         write_atomically(self.folder / "report.html", page)
         write_atomically(self.folder / "README.md", model_card(record_of(self.config), summary))
         write_atomically(self.folder / SUMMARY, json.dumps(summary, indent=1))
-        self.best_epochs.keep_only([])
-        for name in (CHECKPOINT, TAUGHT):
-            (self.folder / name).unlink(missing_ok=True)
+        _tidy(self.config, self.folder)
 
     def _open_folder(self) -> History:
         history = restore_checkpoint(self.folder, self.trainer, self.data_digest)

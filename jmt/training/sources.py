@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jmt.config.embeddings import Counted, Embedding, Pieces, Placed, Transformer, Vectors
+from jmt.config.embeddings import Counted, Embedding, Pieces, Placed, Transformer, Vectors, Words
 from jmt.corpus.sentence import Sentence
 from jmt.features.lexicons import Lexicon, Vocabulary, normalize
 from jmt.features.places import Places
 from jmt.features.pretrained import load_pieces, open_source
 from jmt.features.vectors import load_vectors
 from jmt.model.transformer import describe_encoder
-from jmt.training.growth import Start
 
 _MEASURED_SENTENCES = 200
 
@@ -26,13 +25,21 @@ class Source(NamedTuple):
 
 
 def prepare_embedding(
-    name: str, settings: Embedding, sentences: Sequence[Sentence], start: Start | None
+    name: str, settings: Embedding, sentences: Sequence[Sentence], old: Any, is_guarded: bool
 ) -> Source:
-    old: Any = start.blueprint.lexicons.get(name) if start else None
+    """Find the rows that some training sentences call for.
+
+    Args:
+        old: Its lexicon in the model of ``start_from``, if it is there.
+        is_guarded: Whether a task without data depends on it. If so it gains no affixes, n-grams
+            or characters, since each would at once change the vectors of the words that have it.
+    """
     key = f"embeddings.{name}"
     if isinstance(settings, Placed):
         values = [value for sentence in sentences for value in sentence.features.get(name, ())]
         return Source(settings, Places(name, settings, (old.values if old else []) + values))
+    if is_guarded and not isinstance(settings, Words):
+        return Source(settings, old)
     if isinstance(settings, Counted):
         words = _count_words(sentences)
         vocabulary = old.extended(words) if old else Vocabulary.from_words(settings, words)

@@ -51,6 +51,7 @@ class Trainer:
         if training.averaging:
             shared = [network.blueprint, *self._frozen.values()]
             self.result = copy.deepcopy(network, {id(each): each for each in shared})
+            self.result.to(network.device)  # This packs a copied RNN's weights for cuDNN again.
 
     def train_epoch(
         self, epoch: int, report: Callable[[str, float], None] = lambda lesson, share_done: None
@@ -113,11 +114,9 @@ class Trainer:
             losses = network.losses(own, targets)
         means = []
         for name, loss in losses.items():
-            is_whole = self.training.loss_per == "example" or tasks[name].unit in (
-                "sentence",
-                "pair",
-            )
-            means.append(loss / (len(examples) if is_whole else batch["lengths"].sum()))
+            has_words = tasks[name].unit not in ("sentence", "pair")
+            is_per_word = has_words and self.training.loss_per == "word"
+            means.append(loss / (batch["lengths"].sum() if is_per_word else len(examples)))
         loss = torch.stack(means).sum()
         (loss * lesson.pace.weight).backward()
         return loss.detach()

@@ -1,7 +1,9 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import load_file
 
 from jmt.corpus.catalogue import catalogue
 from jmt.errors import UserError
@@ -101,3 +103,18 @@ def test_a_mistake_is_refused_before_a_run_begins(refusal, arguments, cause):
     Path("ragged.txt").write_text("Ann B-PER\nleft O\nagain\n")
     assert cause in refusal("train", "project/mine.yaml", *arguments.split())
     assert not Path("runs").exists()
+
+
+def test_a_dry_run_shows_the_graph_and_the_data_and_writes_nothing(cli, refusal):
+    command = ("train", "project/mine.yaml", "--set", "tasks.ner.dev=project/ner.txt")
+    status, out, _ = cli(*command, "--dry-run")
+    assert status == 0
+    assert not Path("runs").exists()
+    assert "B-PER E-PER I-PER O S-PER" in out and "residual BiLSTM, 4 units" in out
+    assert re.search(r"ner\W+3\W+3\W", out)
+    assert "tasks.ner.layer: " in refusal(*command, "--dry-run", "--set", "tasks.ner.layer=top")
+
+    result = cli(*command, "--set", "training.average_epochs=5").out
+    assert "mean of the 2 best epochs" in " ".join(result.split())
+    size = sum(tensor.size for tensor in load_file("runs/mine/weights.safetensors").values())
+    assert f"{size:,} parameters" in out

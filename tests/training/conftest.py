@@ -1,4 +1,10 @@
+import json
+
 import pytest
+
+from jmt.config.loading import load_config
+from jmt.training import run
+from jmt.training.trainer import Trainer
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +32,45 @@ def quick_config():
         }
 
     return quick_config
+
+
+@pytest.fixture(scope="session")
+def train():
+    """Train a config on the CPU. Exporting would take most of the time, so it stays in torch."""
+
+    def train(config, folder, resume=False):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(run, "export_model", lambda *_: None)
+            return run.train_into_folder(load_config(config), folder, resume, "cpu")
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def interrupt(train):
+    """Train a config until Ctrl-C comes at the start of an epoch."""
+
+    def interrupt(config, folder, at_epoch=2):
+        def train_epoch(trainer, epoch, *more, usual=Trainer.train_epoch):
+            if epoch == at_epoch:
+                raise KeyboardInterrupt
+            return usual(trainer, epoch, *more)
+
+        with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Trainer, "train_epoch", train_epoch)
+            train(config, folder)
+        return folder
+
+    return interrupt
+
+
+@pytest.fixture(scope="session")
+def outcome():
+    """A run's best weights, and each epoch's losses and scores, to the last bit."""
+
+    def outcome(folder):
+        records = map(json.loads, (folder / "metrics.jsonl").read_text().splitlines())
+        epochs = [(record["loss"], record["dev"]) for record in records]
+        return (folder / "weights.safetensors").read_bytes(), epochs
+
+    return outcome

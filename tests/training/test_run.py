@@ -8,7 +8,9 @@ import sys
 from itertools import count
 
 import pytest
+import torch
 from filelock import FileLock
+from safetensors.torch import load_file
 
 import jmt
 from jmt.config.loading import load_config
@@ -17,7 +19,12 @@ from jmt.model.network import Network
 from jmt.training import run
 from jmt.training.trainer import Trainer
 
-RECIPES = {"adamw": {}, "sgd": {"optimizer": "sgd", "decay": 0.3}, "averaging": {"averaging": 0.9}}
+RECIPES = {
+    "adamw": {"averaging": 0},
+    "sgd": {"optimizer": "sgd", "decay": 0.3},
+    "averaging": {"averaging": 0.9},
+    "metal": {"optimizer": "rmsprop", "schedule": "shards", "average_epochs": 2},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -172,8 +179,11 @@ def test_a_finished_run_is_never_overwritten(quick_config, tmp_path):
 
 
 def test_nan_stops_the_run_and_keeps_the_best_model(quick_config, interrupted, monkeypatch):
-    before, loss = outcome(interrupted), Network.loss
-    monkeypatch.setattr(Network, "loss", lambda *arguments: loss(*arguments) * math.nan)
+    def spoiled(*arguments, losses=Network.losses):
+        return {task: loss * math.nan for task, loss in losses(*arguments).items()}
+
+    before = outcome(interrupted)
+    monkeypatch.setattr(Network, "losses", spoiled)
     with pytest.raises(UserError, match=r"epoch 2: .*NaN.*best model"):
         train(quick_config(), interrupted, resume=True)
     assert outcome(interrupted) == before
@@ -201,3 +211,25 @@ def test_the_best_epochs_weights_are_kept(quick_config, tmp_path, monkeypatch, s
         kept.append(train(quick_config(epochs=epochs, decay=0, select=select), folder)[0])
         assert json.loads((folder / "summary.json").read_text())["best_epoch"] == best
     assert kept[0] == kept[1]
+
+
+def test_the_final_model_is_the_mean_of_the_best_epochs(quick_config, tmp_path, monkeypatch):
+    def weights(scores, **training):
+        script_dev_scores(monkeypatch, pos=scores, chunk=scores)
+        folder = tmp_path / str(len(scores))
+        train(quick_config(epochs=len(scores), decay=0, **training), folder)
+        assert not list(folder.glob("epoch*"))
+        return load_file(folder / "weights.safetensors")
+
+    first, third = weights([0.9]), weights([0.1, 0.2, 0.9])
+    mean = {name: (first[name] + third[name]) / 2 for name in first}
+    torch.testing.assert_close(weights([0.8, 0.5, 0.9, 0.6], average_epochs=2), mean)
+
+
+def test_resuming_clears_what_a_run_left_as_it_finished(quick_config, tmp_path, monkeypatch):
+    config = quick_config(average_epochs=2)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        fail_at(patch, run, "_tidy", 1, KeyboardInterrupt())
+        train(config, tmp_path)
+    train(config, tmp_path, resume=True)
+    assert [path.name for path in tmp_path.glob("*.safetensors")] == ["weights.safetensors"]

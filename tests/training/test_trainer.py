@@ -7,6 +7,7 @@ from jmt.config.loading import load_config
 from jmt.features.topology import Part
 from jmt.training import trainer as trainer_module
 from jmt.training.anchor import Anchor
+from jmt.training.preparation import own_lessons
 from jmt.training.trainer import Trainer
 
 TASKS = ["pos", "chunk", "dependency", "relatedness", "entailment"]
@@ -24,8 +25,9 @@ FREE = {
 @pytest.fixture
 def make_trainer(build, data):
     def make_trainer(config, size=6, stirred=False):
-        examples = {name: data[name].train[:size] for name in config.tasks}
-        return Trainer(build(config, stirred), examples, config.training)
+        network = build(config, stirred)
+        few = {name: data[name]._replace(train=data[name].train[:size]) for name in config.tasks}
+        return Trainer(network, own_lessons(network.blueprint, few), config.training)
 
     return make_trainer
 
@@ -43,7 +45,7 @@ def mean_gradients(network, task, examples):
     twin = copy.deepcopy(network, {id(network.blueprint): network.blueprint}).eval()
     batch = twin.tensors(twin.blueprint.featurize(examples))
     targets = twin.tensors(twin.blueprint.tasks[task].targets(examples))
-    (twin.loss(batch, task, targets) / len(examples)).backward()
+    (twin.losses(batch, {task: targets})[task] / len(examples)).backward()
     return {name: value.grad for name, value in twin.named_parameters() if value.grad is not None}
 
 
@@ -55,9 +57,10 @@ def test_sgd_steps_follow_the_papers_formula(paper_config, make_trainer, task, c
     changes = "training={weight_decay: 0.002, head_weight_decay: 0.005}"
     config = paper_config(changes, f"tasks.{task}.weight={weight}")
     trainer = make_trainer(config, stirred=True)
-    network, examples = trainer.network, trainer.examples[task]
+    network, lesson = trainer.network, trainer.lessons[task]
+    examples = lesson.examples
     snapshot = weights(network)
-    anchor = Anchor(network, task, deltas["other"], deltas["heads"])
+    anchor = Anchor(network, [task], deltas["other"], deltas["heads"], {})
 
     for _ in range(3):
         expected, gradients = weights(network), mean_gradients(network, task, examples)
@@ -71,8 +74,28 @@ def test_sgd_steps_follow_the_papers_formula(paper_config, make_trainer, task, c
             if not name.startswith(FREE[task]):
                 update += deltas.get(kind, deltas["other"]) * (now - snapshot[name])
             expected[name] = now - rate * update
-        trainer.step(task, examples, anchor, rate)
+        trainer.step(lesson, examples, anchor, rate)
         torch.testing.assert_close(weights(network), expected, rtol=0, atol=1e-6)
+
+
+def test_rmsprop_steps_are_torchs_with_a_corrected_mean(paper_config, make_trainer):
+    changes = "training={optimizer: rmsprop, weight_decay: 0, head_weight_decay: 0}"
+    steady = ["embeddings.words.word_dropout=0", "encoder.input_dropout=0", "tasks.pos.dropout=0"]
+    config = paper_config(*ONLY_TAGGERS, *steady, changes, "tasks.pos.weight=0.001")
+    trainer = make_trainer(config, stirred=True)
+    network, lesson = trainer.network.train(), trainer.lessons["pos"]
+    expected = weights(network)
+    oracle = torch.optim.RMSprop(expected.values(), alpha=0.99, eps=1e-12)
+    for step in (1, 2, 3):
+        for name, gradient in mean_gradients(network, "pos", lesson.examples).items():
+            expected[name].grad = 0.001 * gradient
+        correction = (1 - 0.99**step) ** 0.5
+        oracle.param_groups[0].update(lr=0.01 * correction, eps=1e-8 * correction)
+        oracle.step()
+        trainer.step(lesson, lesson.examples, Anchor(network, ["pos"], 0, 0, {}), 0.01)
+    for name, now in weights(network).items():
+        if not name.endswith(".table"):
+            torch.testing.assert_close(now, expected[name], rtol=0, atol=2e-4)
 
 
 def test_the_papers_config_has_its_settings():
@@ -88,7 +111,8 @@ def test_the_clip_counts_bilstms(paper_config, make_trainer):
     changes = ["encoder.depth=3", "tasks.pos.weight=1000", *ONLY_TAGGERS]
     trainer = make_trainer(paper_config(*changes), stirred=True)
     before = weights(trainer.network)
-    trainer.step("pos", trainer.examples["pos"], Anchor(trainer.network, "pos", 0, 0), rate=1)
+    lesson = trainer.lessons["pos"]
+    trainer.step(lesson, lesson.examples, Anchor(trainer.network, ["pos"], 0, 0, {}), rate=1)
     moves = [now - before[name] for name, now in weights(trainer.network).items()]
     assert norm(moves) == pytest.approx(3, rel=1e-3)
 
@@ -97,9 +121,9 @@ def test_each_snapshot_is_what_the_pass_before_left(paper_config, make_trainer, 
     events = []
 
     class Watched(Anchor):
-        def __init__(self, network, task, *strengths):
-            events.append((f"start {task}", weights(network)))
-            super().__init__(network, task, *strengths)
+        def __init__(self, network, tasks, *strengths):
+            events.append((f"start {tasks[0]}", weights(network)))
+            super().__init__(network, tasks, *strengths)
 
         def release(self):
             super().release()
@@ -152,7 +176,7 @@ def test_every_task_learns(tiny_config, make_trainer, precision):
     changes = [f"training.precision={precision}", "tasks.chunk.decoder=crf"]
     trainer = make_trainer(load_config(tiny_config, changes), size=4)
     trainer.network.train()
-    for task, examples in trainer.examples.items():
-        anchor = Anchor(trainer.network, task, 0, 0)
-        first, *_, last = (trainer.step(task, examples, anchor, 0.01) for _ in range(6))
+    for task, lesson in trainer.lessons.items():
+        anchor = Anchor(trainer.network, [task], 0, 0, {})
+        first, *_, last = (trainer.step(lesson, lesson.examples, anchor, 0.01) for _ in range(6))
         assert last < 0.99 * first, task
