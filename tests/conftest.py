@@ -1,5 +1,6 @@
 """Small slices of the bundled sample, tiny configs on them, and one tiny trained model."""
 
+import random
 from functools import cache
 
 import pytest
@@ -9,6 +10,7 @@ import yaml
 import jmt
 from jmt.bundled import DATA
 from jmt.config.loading import load_config
+from jmt.corpus.sentence import Frame, Sentence
 from jmt.training.preparation import build_network, load_data
 
 torch.set_num_threads(1)
@@ -117,3 +119,107 @@ def build(data):
         return network.eval()
 
     return build
+
+
+NOUNS = ["dogs", "cats", "mice", "owls"]
+OBJECT_ROLES = {"see": "A1", "help": "A2"}
+
+
+def _toy_sentence(generator):
+    """Clauses of noun, verb and noun. A noun's role depends on which verb is asked about."""
+    clauses = generator.randint(1, 3)
+    words, heads = [], []
+    for verb in range(2, 3 * clauses, 3):
+        words += [generator.choice(each) for each in (NOUNS, list(OBJECT_ROLES), NOUNS)]
+        heads += [verb, 0 if verb == 2 else 2, verb]
+    tags = ["NOUN", "VERB", "NOUN"] * clauses
+    relations = ["nsubj", "root", "obj"] + ["nsubj", "conj", "obj"] * (clauses - 1)
+    frames = []
+    for verb in range(2, 3 * clauses, 3):
+        labels = ["O"] * len(words)
+        labels[verb - 2], labels[verb] = "A0", OBJECT_ROLES[words[verb - 1]]
+        frames.append(Frame([verb] * len(words), labels))
+    return Sentence(
+        words,
+        {"upos": tags, "predicates": ["O", "B-P", "O"] * clauses},
+        heads,
+        relations,
+        frames={"roles": frames},
+        features={"tag": tags},
+    )
+
+
+@pytest.fixture(scope="session")
+def toy():
+    """Sentences of a toy language, with tags, a tree, frames and a feature."""
+    generator = random.Random(0)
+    return [_toy_sentence(generator) for _ in range(60)]
+
+
+@pytest.fixture(scope="session")
+def toy_files(toy, tmp_path_factory):
+    """The same as ``toy.conllu``, with predicates, and as ``toy.metal`` in the full format."""
+    conllu = metal = ""
+    for sentence in toy:
+        frames = sentence.frames["roles"]
+        for at, (word, tag) in enumerate(zip(sentence.words, sentence.tags["upos"], strict=True)):
+            tree = [sentence.heads[at], sentence.relations[at], "_", "_"]
+            roles = [frame.labels[at].replace("O", "_") for frame in frames]
+            row = [at + 1, word, "_", tag, "_", "_", *tree, word if tag == "VERB" else "_", *roles]
+            conllu += "\t".join(map(str, row)) + "\n"
+            pairs = (f"{frame.labels[at]} {frame.predicate - 1}" for frame in frames)
+            metal += f"{word}\t{tag} O {' '.join(pairs)}\n"
+        conllu, metal = conllu + "\n", metal + "\n"
+    folder = tmp_path_factory.mktemp("toy")
+    (folder / "toy.conllu").write_text(conllu)
+    (folder / "toy.metal").write_text(metal)
+    return folder
+
+
+def _train_toy(folder, embeddings, layers, tasks):
+    config = {
+        "embeddings": {"words": {"type": "words", "width": 16, "initial_range": 1}, **embeddings},
+        "encoder": {"type": "lstm", "units": 8, "input_dropout": 0, "vertical_dropout": 0},
+        "layers": layers,
+        "tasks": {name: task | {"dropout": 0} for name, task in tasks.items()},
+        "training": {"epochs": 5, "rounds": 1, "batch_size": 6, "learning_rate": 0.02}
+        | {"precision": "float32", "averaging": 0, "delta": 0},
+    }
+    jmt.train(config, out=folder, device="cpu")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def supplied_folder(toy_files):
+    """A run whose own tasks supply its feature, its predicates and its tree."""
+    data = dict.fromkeys(SIZES, str(toy_files / "toy.conllu"))
+    low = data | {"layer": "low"}
+    marks = {"column": 11, "label_map": {"_": "O"}, "other_label": "B-P"}
+    roles = {"predicate_column": 11, "heads_from": "predicates", "features": {"tag": "upos"}}
+    return _train_toy(
+        toy_files / "supplied",
+        {"tag": {"type": "feature", "task": "upos", "width": 4}, "mark": {"type": "predicate"}},
+        {"low": {"inputs": ["words"]}, "roles": {"inputs": ["words", "tag", "mark"]}},
+        {
+            "upos": {"type": "tagging", **low},
+            "predicates": {"type": "tagging", **low, **marks},
+            "dependency": {"type": "dependency", **low, "arc_width": 8, "hidden": [64]},
+            "links": {"type": "dual", **low, "heads_from": "dependency", "hidden": [64]},
+            "roles": {"type": "dual", **data, **roles, "hidden": [64]},
+        },
+    )
+
+
+@pytest.fixture(scope="session")
+def given_folder(toy_files):
+    """A run whose ``roles`` must be given a feature and heads; only its head sees the heads."""
+    data = dict.fromkeys(SIZES, str(toy_files / "toy.metal"))
+    return _train_toy(
+        toy_files / "given",
+        {"tag": {"type": "feature", "width": 4}},
+        {"upos": {"inputs": ["words"]}, "roles": {"inputs": ["words", "tag"]}},
+        {
+            "upos": {"type": "tagging", **data, "format": "metal", "column": 2},
+            "roles": {"type": "dual", **data, "features": {"tag": 2}, "hidden": [64]},
+        },
+    )

@@ -36,8 +36,8 @@ def evaluate(
 
     from jmt.features.hub import find_model
     from jmt.features.runs import read_record
-    from jmt.files import write_atomically
     from jmt.inference import evaluation
+    from jmt.inference.conlleval import write_conlleval
     from jmt.inference.loading import load
     from jmt.reports.scores import breakdown_tables, scores_table
 
@@ -50,11 +50,7 @@ def evaluate(
         gold, note = evaluation.file_examples(model, data, tasks or ()), None
     results = evaluation.evaluate(model, gold)
     if conlleval:
-        conlleval.mkdir(parents=True, exist_ok=True)
-        for name, result in results.items():
-            if result.task.unit in ("word", "frame"):
-                path = conlleval / f"{name}.{data.name if data else split}.output"
-                write_atomically(path, "".join(result.conlleval_lines()))
+        write_conlleval(results, conlleval, data.name if data else split)
 
     scores: dict[str, dict[str, Any]] = {name: result.scores for name, result in results.items()}
     if as_json:

@@ -29,7 +29,7 @@ class Block:
 
     def column(self, column: int | str) -> list[str]:
         """Each word's cell in the column with this name or position."""
-        position = column if isinstance(column, int) else self._position(column)
+        position = self._position(column)
         cells = []
         for line, row in zip(self.lines, self.rows, strict=True):
             index = find_position(position, len(row))
@@ -38,8 +38,10 @@ class Block:
             cells.append(row[index].strip(" "))
         return cells
 
-    def words(self, column: int | str) -> list[str]:
-        """The column of words, none of which may be empty."""
+    def words(self, column: int | str | None = None) -> list[str]:
+        """The words, by default from the format's usual column. None of them may be empty."""
+        if column is None:
+            column = "form" if self.names else 1
         words = self.column(column)
         if "" in words:
             cause = f"the word in column {column} is empty"
@@ -49,12 +51,20 @@ class Block:
     def features(self, columns: Mapping[str, int | str]) -> dict[str, list[str]]:
         return {name: list(map(intern, self.column(column))) for name, column in columns.items()}
 
-    def _position(self, name: str) -> int:
+    def is_same_column(self, first: int | str, second: int | str) -> bool:
+        """Whether two names or positions lead to the same cell of any row."""
+        one, other = self._position(first), self._position(second)
+        widths = set(map(len, self.rows))
+        return any(find_position(one, width) == find_position(other, width) for width in widths)
+
+    def _position(self, column: int | str) -> int:
+        if isinstance(column, int):
+            return column
         if not self.names:
             cause = "a column file has no column names; give positions, or set format: conllu"
             raise fault(self.path, None, cause)
-        index = find_column(name, self.names)
+        index = find_column(column, self.names)
         if index is None:
-            cause = f"CoNLL-U has no column {name!r}; give a position or one of "
+            cause = f"CoNLL-U has no column {column!r}; give a position or one of "
             raise fault(self.path, None, cause + ", ".join(self.names))
         return index + 1

@@ -46,7 +46,7 @@ def extension(path: Path | None) -> str:
 
 def read_lines(path: Path | None, comment: str | None = None) -> Iterator[Line]:
     """Yield each line as soon as it has arrived, except those that start with ``comment``."""
-    with _open(path) as stream:
+    with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
         try:
             lines = iter(lambda: text.readline(MAX_LINE_LENGTH), "")
@@ -66,7 +66,7 @@ def read_lines(path: Path | None, comment: str | None = None) -> Iterator[Line]:
 
 def read_pieces(path: Path | None) -> Iterator[str]:
     """Yield the text in pieces of bounded size as it arrives, with its line ends untranslated."""
-    with _open(path) as stream:
+    with open_bytes(path) as stream:
         chunks = iter(lambda: stream.read1(_PIECE_BYTES), b"")
         line = 1
         for piece in codecs.iterdecode(chunks, "utf-8-sig", errors="surrogateescape"):
@@ -76,7 +76,7 @@ def read_pieces(path: Path | None) -> Iterator[str]:
 
 
 @contextmanager
-def _open(path: Path | None) -> Iterator[io.BufferedReader]:
+def open_bytes(path: Path | None) -> Iterator[io.BufferedReader]:
     try:
         if path is None:
             # A buffer of our own: Python aborts if it exits while a thread waits in stdin's.

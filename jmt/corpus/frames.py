@@ -12,7 +12,7 @@ FrameColumns = list[tuple[list[int], int | str]]
 def find_frames(block: Block, predicate_column: int | None) -> FrameColumns:
     """Metal's frames; CoNLL-U's tree; or CoNLL-U's predicates, with their arguments after them."""
     if not block.names:
-        return [(metal.read_heads(block, at + 1), at) for at in metal.label_columns(block)]
+        return [(metal.read_heads(block, at + 1), at) for at in metal.frame_columns(block)]
     if predicate_column is None:
         heads = conllu.read_heads(block)
         if NO_HEAD in heads:

@@ -41,6 +41,11 @@ def label_columns(block: Block) -> range:
     return range(width, width + 1) if width <= _FIRST_FRAME else range(_FIRST_FRAME, width, 2)
 
 
+def frame_columns(block: Block) -> range:
+    """Where the labels of a sentence's frames are. A word, a tag and an entity make no frame."""
+    return range(0) if len(block.rows[0]) == _FIRST_FRAME - 1 else label_columns(block)
+
+
 def read_heads(block: Block, column: int) -> list[int]:
     """Metal counts words from 0, and takes -1 and whatever is no number for the root."""
     if column <= _FIRST_FRAME or column > len(block.rows[0]):

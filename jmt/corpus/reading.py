@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from jmt.config.layout import Layout
 from jmt.corpus import columns, conllu, metal
 from jmt.corpus.block import Block
 from jmt.corpus.files import check_length, extension, fault, read_lines, read_pieces
@@ -53,26 +54,29 @@ def _read_lines(path: Path | None) -> Iterator[Sentence]:
 
 
 def _read_words(path: Path | None, kind: InputKind) -> Iterator[Sentence]:
-    return (sentence for sentence, _ in read_blocks(path, kind))
+    return (sentence for sentence, _ in read_blocks(path, Layout.model_construct(format=kind)))
 
 
-def read_blocks(path: Path | None, kind: str) -> Iterator[tuple[Sentence, Block]]:
-    """Yield each sentence of ``conllu``, ``columns`` or ``metal`` input, with all its cells."""
-    if kind == "conllu":
-        for block in conllu.read_blocks(path):
-            yield Sentence(block.column("form"), source=block.source, line=block.start), block
+def read_blocks(path: Path | None, layout: Layout) -> Iterator[tuple[Sentence, Block]]:
+    """Yield each sentence of input with a word on each row, and all its cells."""
+    if layout.format == "conllu":
+        blocks = conllu.read_blocks(path, layout.comment)
+    elif layout.format == "metal":
+        blocks = metal.read_blocks(path, layout.comment)
     else:
-        for block in metal.read_blocks(path) if kind == "metal" else _column_blocks(path):
-            yield Sentence(block.words(1), line=block.start), block
+        blocks = _column_blocks(path, layout)
+    for block in blocks:
+        words = block.words(layout.text_column)
+        yield Sentence(words, source=block.source or None, line=block.start), block
 
 
-def _column_blocks(path: Path | None) -> Iterator[Block]:
+def _column_blocks(path: Path | None, layout: Layout) -> Iterator[Block]:
     delimiter = " "
-    for index, lines in enumerate(columns.read_paragraphs(path)):
+    for index, lines in enumerate(columns.read_paragraphs(path, layout.comment)):
         if delimiter == " ":
-            delimiter = columns.find_delimiter(lines)
+            delimiter = layout.delimiter or columns.find_delimiter(lines)
         rows = columns.split_rows(lines, delimiter)
-        if index == 0 and columns.is_numbered(rows):
+        if index == 0 and layout.text_column is None and columns.is_numbered(rows):
             raise fault(path, rows[0][0], "the first column numbers the words; use --input conllu")
         yield columns.to_block(rows, path)
 

@@ -52,6 +52,8 @@ def to_sentence(item: Any, place: str) -> Sentence:
     elif isinstance(item, Mapping):
         words = to_sentence(item.get("words"), place).words
         given = Sentence(words, frames=_frames(item, place), features=item.get("features", {}))
+        if not isinstance(given.features, Mapping):
+            raise UserError(f"{place}: features must be a dict with a list for each feature")
         return to_sentence(given, place)
     else:
         try:

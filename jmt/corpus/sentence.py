@@ -35,7 +35,7 @@ class Frame:
     @property
     def predicate(self) -> int | None:
         """The head that all words share, if they do."""
-        return self.heads[0] or None if len(set(self.heads)) == 1 else None
+        return (self.heads[0] or None) if len(set(self.heads)) == 1 else None
 
 
 @dataclass(slots=True)
@@ -91,7 +91,7 @@ class Sentence:
         """The tags, then each frame's labels: as ``roles-4`` if word 4 is its predicate."""
         rows = dict(self.tags)
         for task, frames in self.frames.items():
-            for frame in frames:
+            for frame in (frame for frame in frames if frame.labels):
                 name = f"{task}-{frame.predicate}" if frame.predicate else task
                 while name in rows:
                     name += "+"

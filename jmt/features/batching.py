@@ -56,6 +56,8 @@ class Featurizer:
             arrays["given_heads"] = _padded([each.heads or () for each in sentences], longest)
         for name, places in self._places.items():
             arrays[f"{name}.rows"] = _padded(map(places.rows, sentences), longest)
+        if not self._lexicons:
+            return arrays
         numbers = np.arange(len(distinct))
         for name, packed in zip(self._lexicons, self._packed_rows(distinct), strict=True):
             counts = np.array([len(own) // 8 for own in packed], np.int64)

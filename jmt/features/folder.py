@@ -53,7 +53,7 @@ def read_blueprint(folder: Path) -> Blueprint:
     lexicons = {}
     for name, settings in embeddings.items():
         with reading(_lexicon_path(folder, name)) as path:
-            lexicons[name] = _read_lexicon(name, settings, path.read_text(encoding="utf-8"))
+            lexicons[name] = read_lexicon(name, settings, path.read_text(encoding="utf-8"))
     return Blueprint(embeddings, lexicons, layers, tasks)
 
 
@@ -89,7 +89,7 @@ def _lexicon_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.lexicon.json"
 
 
-def _read_lexicon(name: str, settings: Embedding, description: str) -> Lexicon | Places:
+def read_lexicon(name: str, settings: Embedding, description: str) -> Lexicon | Places:
     """The inverse of ``to_json``."""
     if isinstance(settings, Counted):
         return Vocabulary(settings, json.loads(description))

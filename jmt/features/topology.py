@@ -7,8 +7,11 @@ from typing import Any, Literal, NamedTuple
 from jmt.config.embeddings import Distance, Embedding, Feature, Predicate
 from jmt.config.layers import Layer
 from jmt.config.section import unknown_name
+from jmt.corpus.spans import OUTSIDE
 from jmt.errors import UserError
 from jmt.tasks.base import Task
+
+_RELATIVE_TO_HEAD = (Distance, Predicate)
 
 
 class Part(NamedTuple):
@@ -44,17 +47,8 @@ class Topology:
             cycle = [part for part in error.args[1] if part.kind != "labels"]
             keys = [f"{'tasks' if kind == 'heads' else kind}.{name}" for kind, name in cycle]
             raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
-        used = self.below(tasks)
-        for part in self.inputs:
-            if part.kind in ("embeddings", "layers") and part not in used:
-                raise UserError(f"{part.kind}.{part.name}: no task depends on it")
-        for name, task in tasks.items():
-            for kind, source in self.below([name]) if task.unit != "frame" else ():
-                if kind == "embeddings" and isinstance(embeddings[source], Distance | Predicate):
-                    raise UserError(
-                        f"embeddings.{source}: it needs a given head for each word, so only a dual "
-                        f"task may depend on it, and {name} does; list the layers"
-                    )
+        self._check_all_are_used()
+        self._check_heads_are_given()
 
     def depth(self, task: str) -> int:
         """How many BiLSTMs a task uses."""
@@ -94,15 +88,35 @@ class Topology:
             if isinstance(embedding, Feature) and embedding.task:
                 key = f"embeddings.{name}.task"
                 supplies[Part("embeddings", name)] = self._labels(key, [embedding.task], "word")
-        known = [name for name, task in self._tasks.items() if task.unit in ("word", "tree")]
         for name, task in self._tasks.items():
-            for supplier in task.suppliers:
-                if supplier not in known:
-                    key = f"tasks.{name}.heads_from"
-                    raise unknown_name(key, supplier, "tagging or dependency task", known)
-            heads = [Part("heads", supplier) for supplier in task.suppliers]
+            heads = [self._supplier(f"tasks.{name}.heads_from", own) for own in task.suppliers]
             supplies[Part("heads", name)] = self.inputs[Part("heads", name)] + heads
         return supplies
+
+    def _supplier(self, key: str, name: str) -> Part:
+        known = {own: task for own, task in self._tasks.items() if task.unit in ("word", "tree")}
+        if name not in known:
+            raise unknown_name(key, name, "tagging or dependency task", known)
+        if known[name].unit == "word" and OUTSIDE not in known[name].labels:
+            cause = f"{name} has no label {OUTSIDE}, so it would take every word for a predicate"
+            raise UserError(f"{key}: {cause}")
+        return Part("heads", name)
+
+    def _check_all_are_used(self) -> None:
+        used = self.below(self._tasks)
+        for part in self.inputs:
+            if part.kind in ("embeddings", "layers") and part not in used:
+                raise UserError(f"{part.kind}.{part.name}: no task depends on it")
+
+    def _check_heads_are_given(self) -> None:
+        headless = [name for name, task in self._tasks.items() if task.unit != "frame"]
+        for task in headless:
+            for kind, name in self.below([task]):
+                if kind == "embeddings" and isinstance(self._embeddings[name], _RELATIVE_TO_HEAD):
+                    raise UserError(
+                        f"embeddings.{name}: it needs a given head for each word, so only a dual "
+                        f"task may depend on it, and {task} does; list the layers"
+                    )
 
     def _layer_inputs(self, name: str, layer: Layer) -> list[Part]:
         if name in self._embeddings:

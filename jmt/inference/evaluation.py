@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,9 +11,9 @@ from typing import Any
 from jmt.config.section import unknown_name
 from jmt.corpus.catalogue import find_corpus
 from jmt.corpus.files import extension
-from jmt.corpus.sentence import NO_LABEL, Example, Pair
-from jmt.corpus.spans import OUTSIDE
+from jmt.corpus.sentence import Example, Pair
 from jmt.errors import UserError
+from jmt.features.blueprint import Blueprint
 from jmt.features.runs import read_record
 from jmt.inference.model import Model
 from jmt.tasks.base import Task
@@ -39,36 +39,32 @@ class Evaluation:
         """The scores of each label, and the commonest confusions."""
         return break_down(chain.from_iterable(map(self.task.decisions, self.gold, self.predicted)))
 
-    def conlleval_lines(self) -> Iterator[str]:
-        """``word gold predicted`` for each word, with ``O`` twice where it has no gold label."""
-        name, instances = self.task.name, self.task.instances
-        for gold, predicted in zip(instances(self.gold), instances(self.predicted), strict=True):
-            for row in zip(gold.words, gold.tags[name], predicted.tags[name], strict=True):
-                cells = row if row[1] != NO_LABEL else (row[0], OUTSIDE, OUTSIDE)
-                yield " ".join("_".join(cell.split()) or "_" for cell in cells) + "\n"
-            yield "\n"
-
 
 def evaluate(model: Model, gold: Mapping[str, Sequence[Example]]) -> dict[str, Evaluation]:
     """Predict each task for the words of its gold examples, at once where those are the same."""
-    tasks = model.blueprint.tasks
-    parsers = [name for name in gold if tasks[name].unit == "tree"]
-    groups = defaultdict(list)
     for name, examples in gold.items():
         takes_pairs = name in model.pair_tasks
         if isinstance(examples[0], Pair) != takes_pairs:
             wanted = "pairs" if takes_pairs else "single sentences"
             raise UserError(f"the task {name} takes {wanted}, which this data does not hold")
-        is_apart = (
-            tasks[name].unit == "frame" or name in parsers[1:] or model.blueprint.features([name])
-        )
-        groups[name if is_apart else tuple(map(words_of, examples))].append(name)
-    results: dict[str, Evaluation] = {}
-    for names in groups.values():
+    predicted: dict[str, list[Example]] = {}
+    for names in _groups(model.blueprint, gold):
         predict: Any = model.compare_all if names[0] in model.pair_tasks else model.annotate
-        predicted = list(predict(gold[names[0]], names))
-        results |= {name: Evaluation(tasks[name], gold[name], predicted) for name in names}
-    return {name: results[name] for name in gold}
+        results = list(predict(gold[names[0]], names))
+        predicted |= dict.fromkeys(names, results)
+    tasks = model.blueprint.tasks
+    return {name: Evaluation(tasks[name], gold[name], predicted[name]) for name in gold}
+
+
+def _groups(blueprint: Blueprint, gold: Mapping[str, Sequence[Example]]) -> Iterable[list[str]]:
+    """Tasks with the same words run together, unless one is given more, or makes a second tree."""
+    parsers = [name for name in gold if blueprint.tasks[name].unit == "tree"]
+    groups = defaultdict(list)
+    for name, examples in gold.items():
+        is_given_more = blueprint.tasks[name].unit == "frame" or blueprint.features([name])
+        is_apart = is_given_more or name in parsers[1:]
+        groups[name if is_apart else tuple(map(words_of, examples))].append(name)
+    return groups.values()
 
 
 def own_examples(

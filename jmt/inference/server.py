@@ -18,6 +18,7 @@ from jmt.corpus.writing import to_json
 from jmt.errors import UserError
 from jmt.inference import server_schema as schema
 from jmt.inference.model import Model
+from jmt.inference.plan import Plan
 from jmt.inference.server_guards import HostCheck, SecurityHeaders, SizeLimit, refusal
 from jmt.reports.pages import example_figure
 from jmt.reports.templating import render
@@ -80,6 +81,7 @@ def _api(model: Model) -> APIRouter:
     @router.post("/annotate", response_model=schema.Annotations, **options)
     def annotate(request: schema.AnnotateRequest) -> dict[str, Any]:
         """Annotate raw text, or sentences that are already split into words."""
+        _check_words_suffice(model.plan(request.tasks, request.vectors, of_pairs=False))
         sentences = (
             model.annotate(request.sentences or [], request.tasks, request.vectors)
             if request.text is None
@@ -90,6 +92,7 @@ def _api(model: Model) -> APIRouter:
     @router.post("/compare", response_model=schema.Pair, **options)
     def compare(request: schema.CompareRequest) -> dict[str, Any]:
         """Say how two sentences relate, and annotate each."""
+        _check_words_suffice(model.plan(request.tasks, request.vectors, of_pairs=True))
         return to_json(model.compare(request.first, request.second, request.tasks, request.vectors))
 
     @router.get("/health")
@@ -98,6 +101,15 @@ def _api(model: Model) -> APIRouter:
         return schema.Health(status="ok", tasks=model.tasks, pair_tasks=model.pair_tasks)
 
     return router
+
+
+def _check_words_suffice(plan: Plan) -> None:
+    if plan.needy:
+        names = ", ".join(task.name for task in plan.needy)
+        raise UserError(
+            f"tasks: {names} must be given features or heads, and the server takes only words; "
+            "ask for other tasks"
+        )
 
 
 def _pages(model: Model) -> APIRouter:

@@ -79,10 +79,10 @@ class Task(ABC, Generic[SettingsType]):
         return []
 
     def take_given(self, block: Block, sentence: Sentence) -> None:
-        """Copy from the input's columns what this task must be given, besides features."""
+        """For a task of frames: copy their heads from the input's columns."""
 
     def lacks(self, sentence: Sentence) -> str | None:
-        """What this task must be given and a sentence lacks, if anything."""
+        """For a task of frames: what it must be given and a sentence lacks, if anything."""
         return None
 
     def instances(self, examples: Sequence[Any]) -> list[Any]:

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import PositiveInt
 
 from jmt.config.task import TaskSettings
-from jmt.corpus.gold import Gold, read_labels
+from jmt.corpus.gold import Gold
+from jmt.corpus.gold_tables import read_labels
 from jmt.corpus.sentence import Example, Pair
 from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, Unit
 from jmt.tasks.metrics import accuracy

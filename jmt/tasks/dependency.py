@@ -11,7 +11,8 @@ import numpy as np
 from pydantic import NonNegativeInt, PositiveInt
 
 from jmt.config.task import TaskSettings
-from jmt.corpus.gold import Gold, find_cycle, read_trees
+from jmt.corpus.gold import Gold
+from jmt.corpus.gold_words import find_cycle, read_trees
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Sentence
 from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, is_one_per_word, pad, pick, unpad
 from jmt.tasks.metrics import attachment_scores

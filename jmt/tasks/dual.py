@@ -16,7 +16,8 @@ from pydantic import NonNegativeInt, PositiveInt
 from jmt.config.section import Name
 from jmt.corpus.block import Block
 from jmt.corpus.frames import find_frames
-from jmt.corpus.gold import Gold, read_frames
+from jmt.corpus.gold import Gold
+from jmt.corpus.gold_words import read_frames
 from jmt.corpus.sentence import Frame, Sentence
 from jmt.corpus.spans import OUTSIDE
 from jmt.tasks.base import Arrays, Rescore, is_one_per_word
@@ -74,7 +75,7 @@ class Dual(Tagging):
             return _fault_in_heads(self.name, sentence)
         if self.suppliers:
             return None
-        return f"{self.name} has no heads_from, so the input must give the heads of its frames"
+        return f"{self.name} has no heads_from, so the input must give frames[{self.name!r}]"
 
     def instances(self, examples: Sequence[Sentence]) -> list[Sentence]:
         for sentence in examples:

@@ -14,7 +14,8 @@ from typing import Literal, Self
 
 import numpy as np
 
-from jmt.corpus.gold import Gold, read_scores
+from jmt.corpus.gold import Gold
+from jmt.corpus.gold_tables import read_scores
 from jmt.corpus.sentence import Example
 from jmt.errors import UserError
 from jmt.tasks.base import Arrays, Rescore, Task

@@ -11,7 +11,8 @@ import numpy as np
 
 from jmt.config.task import TaskSettings
 from jmt.corpus.conllu import COLUMNS
-from jmt.corpus.gold import Gold, read_tags
+from jmt.corpus.gold import Gold
+from jmt.corpus.gold_words import read_tags
 from jmt.corpus.sentence import NO_LABEL, Sentence
 from jmt.corpus.spans import OUTSIDE, find_spans, is_span_tagging, mark_spans
 from jmt.errors import UserError
@@ -81,13 +82,17 @@ class Tagging(Task[TaggingSettings]):
             sentence.confidences[self.name] = row_confidences
 
     def evaluate(self, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> dict[str, float]:
-        gold_tags = [sentence.tags[self.name] for sentence in gold]
+        gold_tags = list(map(self.gold_tags, gold))
         predicted_tags = [sentence.tags[self.name] for sentence in predicted]
-        if self.marks_spans:
-            words = token_scores(chain(*map(_as_iob2, gold_tags)), chain(*predicted_tags))
-            return span_scores(gold_tags, predicted_tags) | words
         words = token_scores(chain(*gold_tags), chain(*predicted_tags)) if self._has_outside else {}
+        if self.marks_spans:
+            return span_scores(gold_tags, predicted_tags) | words
         return accuracy(chain(*gold_tags), chain(*predicted_tags)) | words
+
+    def gold_tags(self, sentence: Sentence) -> list[str]:
+        """In the scheme of the predicted ones."""
+        tags = sentence.tags[self.name]
+        return _as_iob2(tags) if self.marks_spans else tags
 
     @property
     def main_metric(self) -> str:

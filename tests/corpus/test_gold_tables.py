@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from jmt.config.layout import Layout
-from jmt.corpus.gold import read_labels, read_scores
+from jmt.corpus.gold_tables import read_labels, read_scores
 from jmt.corpus.sentence import MAX_WORDS
 from jmt.errors import UserError
 

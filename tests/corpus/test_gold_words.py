@@ -3,7 +3,7 @@
 import pytest
 
 from jmt.config.layout import Layout
-from jmt.corpus.gold import read_tags, read_trees
+from jmt.corpus.gold_words import read_tags, read_trees
 from jmt.corpus.sentence import MAX_WORDS, NO_HEAD, NO_LABEL
 from jmt.errors import UserError
 
@@ -112,7 +112,7 @@ def test_column_layouts(write, text, layout, expected):
         ("a.txt", "a O\n", {"label_map": {"O": ""}}, "none of its 1"),
         ("a.txt", "a O\n", {"format": "table"}, "format: table"),
         ("a.conllu", "# only a comment\n", {}, "empty"),
-        ("a.conllu", "1\tword\n", {}, "line 1: .* column upos is missing"),
+        ("a.conllu", "1\tword\n", {}, "line 1: the row has no column upos, only 2"),
         ("a.conllu", tree(0), {"column": "pos"}, "no column 'pos'.* upos, xpos"),
         ("a.conllu", tree(0).replace("\t", " "), {}, "line 1: .* tab"),
         ("a.conllu", tree(0, 1).replace("\tX", "", 1), {}, "line 1: the row has 9"),

@@ -6,7 +6,8 @@ import pytest
 
 from jmt.config.layout import Layout
 from jmt.corpus.catalogue import find_corpus
-from jmt.corpus.gold import read_labels, read_scores, read_tags, read_trees
+from jmt.corpus.gold_tables import read_labels, read_scores
+from jmt.corpus.gold_words import read_tags, read_trees
 from jmt.corpus.reading import read_input
 from jmt.corpus.writing import to_conllu
 

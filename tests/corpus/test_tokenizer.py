@@ -104,11 +104,13 @@ def test_a_sentence_comes_as_soon_as_it_is_certain(start):
     assert list(pieces) == ["not needed yet"]
 
 
-def test_scores_on_the_english_web_treebank():
+def test_scores_on_the_english_web_treebank(monkeypatch):
     path = Path(os.environ.get("JMT_DATA", "")) / "ud-english-ewt" / "en_ewt-ud-dev.conllu"
     if not path.is_file():
         pytest.skip("needs ud-english-ewt in $JMT_DATA")
-    benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "tokenization.py"))
+    folder = Path(__file__).parents[2] / "benchmarks"
+    monkeypatch.syspath_prepend(folder)
+    benchmark = runpy.run_path(str(folder / "tokenization.py"))
     scores = benchmark["score"](path, benchmark["split_only"], ["Words", "Sentences"])
     assert scores["words_f1"] >= 0.99
     assert scores["sentences_f1"] >= 0.86

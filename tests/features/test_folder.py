@@ -26,7 +26,8 @@ def test_a_moved_folder_gives_the_same_answers_even_once_deleted(model, copy):
 
 def test_a_folder_has_no_pickle_and_names_no_class(model_folder):
     allowed = {".json", ".jsonl", ".yaml", ".safetensors", ".onnx", ".html"}
-    assert {path.suffix for path in model_folder.glob("[!.]*")} <= allowed
+    files = set(model_folder.glob("[!.]*")) - {model_folder / "README.md"}
+    assert {path.suffix for path in files} <= allowed
     manifest = (model_folder / "model.json").read_text(encoding="utf-8")
     assert json.loads(manifest)["format_version"] == FORMAT_VERSION
     assert "jmt." not in manifest

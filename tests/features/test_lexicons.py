@@ -1,7 +1,8 @@
 import pytest
 
-from jmt.config.embeddings import Affixes, Ngrams, Words
-from jmt.features.lexicons import UNKNOWN, Vocabulary, character_ngrams, normalize, read_lexicon
+from jmt.config.embeddings import Affixes, Characters, Ngrams, Words
+from jmt.features.folder import read_lexicon
+from jmt.features.lexicons import UNKNOWN, Vocabulary, character_ngrams, normalize
 
 
 @pytest.mark.parametrize(
@@ -37,11 +38,13 @@ def test_rare_units_get_no_row():
     assert (words.size, words.rows(["once"])[0], words.rows(["twice"])[0]) == (2, [UNKNOWN], [1])
 
 
-@pytest.mark.parametrize("settings", [Words(), Ngrams(), Affixes(min_count=1)], ids=type)
+@pytest.mark.parametrize(
+    "settings", [Words(), Ngrams(), Affixes(min_count=1), Characters()], ids=type
+)
 def test_a_saved_vocabulary_gives_the_same_rows(settings):
     words = {"naïve": 1, "பூனை": 2, '"': 3, "\ud800": 1, "New York": 1}
     vocabulary = Vocabulary.from_words(settings, words)
-    restored = read_lexicon(settings, vocabulary.to_json().encode().decode())
+    restored = read_lexicon("table", settings, vocabulary.to_json().encode().decode())
     for word in [*words, "other", ""]:
         assert restored.rows([word])[0] == vocabulary.rows([word])[0] != []
 

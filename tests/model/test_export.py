@@ -9,7 +9,7 @@ import jmt
 from jmt.config.loading import load_config
 from jmt.corpus.sentence import Pair, Sentence
 from jmt.features.blueprint import VECTOR
-from jmt.features.folder import write_blueprint
+from jmt.features.folder import WEIGHTS, write_blueprint
 from jmt.inference.onnx_backend import OnnxBackend
 from jmt.inference.torch_backend import TorchBackend
 from jmt.model.export import export_model
@@ -23,7 +23,7 @@ def backends(request, paper_config, tiny_config, build, tmp_path_factory):
     config = paper_config() if request.param == "paper" else load_config(tiny_config, changes)
     network, folder = build(config, stirred=True), tmp_path_factory.mktemp("exported")
     write_blueprint(network.blueprint, folder)
-    save_weights(network, folder)
+    save_weights(network, folder / WEIGHTS)
     export_model(network, folder, None)
     return network.blueprint, TorchBackend(network), OnnxBackend(network.blueprint, folder, 1)
 

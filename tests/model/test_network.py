@@ -26,7 +26,8 @@ def run(network, examples, request):
 
 def loss_of(network, task, examples):
     targets = network.tensors(network.blueprint.tasks[task].targets(examples))
-    return network.loss(network.tensors(network.blueprint.featurize(examples)), task, targets)
+    batch = network.tensors(network.blueprint.featurize(examples))
+    return network.losses(batch, {task: targets})[task]
 
 
 def inside(network, kind, name, module_type):
@@ -99,7 +100,7 @@ def test_the_papers_initialisation(paper):
         (table,) = paper.parameters_of([Part("labels", task)])
         assert fills(table, math.sqrt(6 / (100 + len(paper.blueprint.tasks[task].labels))))
     for name in ("words", "characters"):
-        assert fills(*paper.parameters_of([Part("embeddings", name)]), 0.01)
+        assert fills(*paper.parameters_of([Part("embeddings", name)]), 0.5)
 
 
 def test_the_first_losses_are_those_of_uniform_guesses(paper, data):

@@ -3,13 +3,14 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from jmt.model.recurrence import BiLSTM
+from jmt.model.recurrence import BiRNN
 
 
 @pytest.mark.parametrize("lengths", [[1], [3, 6, 1, 6, 2]])
-def test_it_equals_torchs_packed_bidirectional_lstm(lengths):
+@pytest.mark.parametrize(("cell", "torchs"), [("lstm", nn.LSTM), ("gru", nn.GRU)])
+def test_it_equals_torchs_packed_bidirectional_network(cell, torchs, lengths):
     torch.manual_seed(0)
-    ours, reference = BiLSTM(4, 3), nn.LSTM(4, 3, batch_first=True, bidirectional=True)
+    ours, reference = BiRNN(4, 3, cell), torchs(4, 3, batch_first=True, bidirectional=True)
     for own, other in zip(ours.parameters(), reference.parameters(), strict=True):
         own.data = other.data
     inputs = torch.randn(len(lengths), max(lengths), 4, requires_grad=True)

@@ -5,12 +5,20 @@ import math
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 from seqeval import metrics as seqeval
 from udtools import udeval
 
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Sentence
-from jmt.tasks.metrics import accuracy, attachment_scores, regression_scores, span_scores
+from jmt.tasks.metrics import (
+    accuracy,
+    attachment_scores,
+    regression_scores,
+    span_scores,
+    token_scores,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 seeds = pytest.mark.parametrize("seed", range(5))
@@ -129,3 +137,16 @@ def test_diverged_predictions_have_the_worst_error():
 @pytest.mark.parametrize("metric", [accuracy, span_scores, attachment_scores, regression_scores])
 def test_no_data_scores_zero(metric):
     assert set(metric([], []).values()) == {0}
+
+
+@given(st.lists(st.tuples(st.sampled_from(["O", "A", "B", ""]), st.sampled_from("OABC"))))
+def test_token_f1_is_the_micro_average_over_all_labels_but_o(pairs):
+    known = [pair for pair in pairs if pair[0]]
+    right = missed = invented = 0
+    for label in "ABC":
+        right += sum(truth == label and guess == label for truth, guess in known)
+        missed += sum(truth == label and guess != label for truth, guess in known)
+        invented += sum(truth != label and guess == label for truth, guess in known)
+    expected = right and right / (right + (missed + invented) / 2)
+    found = token_scores([truth for truth, _ in pairs], [guess for _, guess in pairs])
+    assert found == {"token_f1": pytest.approx(expected)}
