@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -38,9 +39,18 @@ def annotated(sentence):
     return sentence
 
 
-def assert_valid(conllu):
+@cache
+def validator_and_report():
+    """Made once, since a validator first loads the rules of every language."""
     report = io.StringIO()
-    state = Validator(lang="ud", level=2, output=report).validate_file_handle(io.StringIO(conllu))
+    return Validator(lang="ud", level=2, output=report), report
+
+
+def assert_valid(conllu):
+    validator, report = validator_and_report()
+    report.seek(0)
+    report.truncate()
+    state = validator.validate_file_handle(io.StringIO(conllu))
     assert state.passed(), report.getvalue()
 
 
