@@ -104,7 +104,8 @@ def _anchor_paths(values: Any, folder: Path, keys: tuple[str, ...] = ()) -> Any:
     if not isinstance(values, str | PathLike) or place not in _FILES | _MODELS:
         return values
     path = _absolute(values, folder)
-    return path if place in _FILES or Path(path).is_dir() else str(values)
+    is_near = Path(path).is_dir() or (Path(path).parent != folder and Path(path).parent.is_dir())
+    return path if place in _FILES or is_near else str(values)
 
 
 def _absolute(path: str | PathLike[str], folder: Path) -> str:

@@ -30,8 +30,12 @@ class BiRNN(nn.Module):
             return self.rnn(inputs.transpose(0, 1))[0].transpose(0, 1)
         if inputs.is_cpu:
             return self._run_padded(inputs, lengths)
-        packed = pack_padded_sequence(inputs, lengths.cpu(), batch_first=True, enforce_sorted=False)
-        return pad_packed_sequence(self.rnn(packed)[0], batch_first=True)[0]
+        packed = pack_padded_sequence(
+            inputs.float(), lengths.cpu(), batch_first=True, enforce_sorted=False
+        )
+        # Autocast would run cuDNN's RNNs in float16, in which unscaled gradients underflow.
+        with torch.autocast(inputs.device.type, enabled=False):
+            return pad_packed_sequence(self.rnn(packed)[0], batch_first=True)[0]
 
     def _run_padded(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         """Twice as fast on a CPU, whose fused kernels take no packed sequences.
