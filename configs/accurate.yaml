@@ -8,7 +8,7 @@ embeddings:
   syntax:  {type: transformer, source: FacebookAI/roberta-base, layers: [5, 9]}
   meaning: {type: transformer, source: sentence-transformers/all-mpnet-base-v2, layers: [8, 12]}
 
-encoder: {units: 160}
+encoder: {units: 160, input_dropout: 0.25, vertical_dropout: 0.2}
 
 layers:   # Listed only so that the second encoder can come in halfway up.
   input:       {type: projection, inputs: [words, affixes, syntax]}
@@ -32,5 +32,7 @@ tasks:
 training:
   epochs: 14
   learning_rate: 0.003
+  weight_decay: 0.02
+  head_weight_decay: 0.02
   patience: null
   select: dependency

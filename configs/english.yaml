@@ -14,11 +14,12 @@ tasks:
   dependency: {type: dependency, corpus: ud-english-ewt}
   # SICK is small and narrow. A low weight and a strong pull keep it from spoiling the lower layers.
   relatedness:
-    {type: similarity, corpus: sick, score_range: [1, 5], batch_words: 500, passes: 0.5, weight: 0.1, delta: 20}
-  entailment:
-    {type: classification, corpus: sick, batch_words: 500, passes: 0.5, weight: 0.1, delta: 20}
+    type: similarity
+    corpus: sick
+    label_width: 16   # Through a wide one, entailment would bend the scores to its own ends.
+    <<: &gently {batch_words: 500, passes: 0.6, weight: 0.1, delta: 20}
+  entailment: {type: classification, corpus: sick, <<: *gently}
 
 training:
-  epochs: 26
+  epochs: 20
   patience: null
-  select: dependency

@@ -16,8 +16,8 @@ class Encoder(Section):
     depth: PositiveInt = 1
     highway: bool = False
     """Whether an ``lstm`` or ``gru`` layer passes its inputs on, beside its states."""
-    input_dropout: Probability = 0.25
-    vertical_dropout: Probability = 0.2
+    input_dropout: Probability = 0.33
+    vertical_dropout: Probability = 0.3
     dropout_mask: Literal["word", "sentence"] = "sentence"
 
     @field_validator("highway")

@@ -57,8 +57,8 @@ class Training(Section):
     """The largest norm of a step's gradient."""
     clip_per_layer: PositiveFloat | None = None
     """Lowers ``clip`` to this much for each layer that the task uses."""
-    weight_decay: NonNegativeFloat = 0.02
-    head_weight_decay: NonNegativeFloat = 0.02
+    weight_decay: NonNegativeFloat = 0.08
+    head_weight_decay: NonNegativeFloat = 0.08
     delta: NonNegativeFloat = 1.0
     """δ of successive regularization, for embeddings and layers."""
     head_delta: NonNegativeFloat = 10.0
