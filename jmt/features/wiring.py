@@ -39,14 +39,19 @@ def _listed(config: Config, tasks: Tasks) -> dict[str, Layer]:
     }
     for name, task in tasks.items():
         if config.start_from and task.settings.layer is None and name not in layers:
-            layers[name] = _next_rung(config, layers, tasks, name)
+            layers |= _next_rung(config, layers, tasks, name)
         elif task.settings.encoder and not config.start_from:
             raise UserError(f"tasks.{name}.encoder: with 'layers', set this on the task's layer")
     return layers
 
 
-def _next_rung(config: Config, layers: Mapping[str, Layer], tasks: Tasks, name: str) -> Layer:
-    """A layer for a task that is added to a model, like the highest one that its sentences use."""
+def _next_rung(
+    config: Config, layers: Mapping[str, Layer], tasks: Tasks, name: str
+) -> dict[str, Layer]:
+    """A layer for a task that is added to a model, like the highest one that its sentences use.
+
+    It gets a projection of its own, as the old one keeps only what the old tasks need.
+    """
     lower = list(tasks.values())[: list(tasks).index(name)]
     apt = [task for task in lower if task.unit not in {"frame", "pair"} - {tasks[name].unit}]
     rungs = {task.name: task.settings.layer or task.name for task in apt or lower}
@@ -54,16 +59,20 @@ def _next_rung(config: Config, layers: Mapping[str, Layer], tasks: Tasks, name: 
     if top not in layers:
         raise unknown_name(f"tasks.{highest}.layer", top, "layer", layers)
     below = layers[top]
-    shortcuts = [
-        source
+    shortcuts = [source for source in below.inputs if source not in layers]
+    projections = {
+        f"{name}_{source}": layers[source]
         for source in below.inputs
-        if source not in layers or layers[source].type == "projection"
-    ]
+        if source in layers and layers[source].type == "projection"
+    }
     taggers = [task for task, rung in rungs.items() if rung == top and tasks[task].unit == "word"]
     inherited = {key: getattr(below, key) for key in Encoder.model_fields}
     changes = config.encoder.model_dump(exclude_unset=True) | tasks[name].settings.encoder
     encoder = validate(Encoder, inherited | changes, "tasks", name, "encoder")
-    return Layer(**dict(encoder), inputs=[top, *shortcuts], labels=below.labels + taggers)
+    inputs = [top, *shortcuts, *projections]
+    return projections | {
+        name: Layer(**dict(encoder), inputs=inputs, labels=below.labels + taggers)
+    }
 
 
 def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
