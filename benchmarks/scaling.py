@@ -42,7 +42,10 @@ def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -
         write_treebank(folder / "dev.conllu", 100)
         files = {"train": "train.conllu", "dev": "dev.conllu"}
         config = {
-            "tasks": {"upos": {"type": "tagging", **files}, "tree": {"type": "dependency", **files}},
+            "tasks": {
+                "upos": {"type": "tagging", **files},
+                "tree": {"type": "dependency", **files},
+            },
             "training": {"epochs": 1, "batch_words": batch},
         }
         (folder / "config.yaml").write_text(json.dumps(config))

@@ -34,7 +34,9 @@ def figure(metric: str, value: float) -> str:
 
 def ladder_cells(scores: dict, tasks: Iterable[str] = LADDER) -> list[str]:
     metrics = {task: LADDER[task][1] for task in tasks}
-    return [figure(key, scores[task][key]) if task in scores else "" for task, key in metrics.items()]
+    return [
+        figure(key, scores[task][key]) if task in scores else "" for task, key in metrics.items()
+    ]
 
 
 def main_score(scores: dict) -> str:
@@ -87,7 +89,10 @@ def speed() -> Iterator[Row]:
     yield ["Words a second", "In batches", "One sentence at a time"]
     modes = ("", "_one_at_a_time")
     yield ["`english`", *(f"{speeds['jmt' + mode]:,}" for mode in modes)]
-    for system, title in (("spacy", "spaCy, as installed"), ("spacy_numpy_blas", "spaCy on numpy's BLAS")):
+    for system, title in (
+        ("spacy", "spaCy, as installed"),
+        ("spacy_numpy_blas", "spaCy on numpy's BLAS"),
+    ):
         pairs = [(speeds["jmt" + mode], speeds[system + mode]) for mode in modes]
         yield [title, *(f"{theirs:,} (jmt is {ours / theirs:.1f}×)" for ours, theirs in pairs)]
     two = speeds["jmt_two_cores"]
@@ -110,7 +115,9 @@ def training_speed() -> Iterator[Row]:
     best, short = recorded("spacy-training")["best"], recorded("english-short")["dev_curve"]
     yield ["", "CPU seconds", "Dev LAS"]
     yield ["spaCy at its best", round(best["cpu_seconds"]), figure("las", best["las"])]
-    for epoch, (seconds, las) in enumerate(zip(short["cpu_seconds"], short["dependency"], strict=True), 1):
+    for epoch, (seconds, las) in enumerate(
+        zip(short["cpu_seconds"], short["dependency"], strict=True), 1
+    ):
         yield [f"`english` in two epochs, after epoch {epoch}", round(seconds), figure("las", las)]
 
 
@@ -123,7 +130,11 @@ def scaling() -> Iterator[Row]:
         for way, cost in ways.items():
             gain = ways["one_thread"]["seconds"] / cost["seconds"]
             seconds, *rest = cost.values()
-            yield [f"200,000 words, `{batch}`, {way.replace('_', ' ')}", f"{seconds} ({gain:.2f}×)", *rest]
+            yield [
+                f"200,000 words, `{batch}`, {way.replace('_', ' ')}",
+                f"{seconds} ({gain:.2f}×)",
+                *rest,
+            ]
 
 
 def examples() -> Iterator[Row]:

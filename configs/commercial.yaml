@@ -14,4 +14,4 @@ tasks:
     label_map: {B-O: O, B-OTH: O, I-OTH: O}
     passes: 0.5
 
-training: {epochs: 8}
+training: {epochs: 6}

@@ -19,4 +19,4 @@ tasks:
     label_map: {_: O}
     other_label: B-P
 
-training: {schedule: shards, rounds: 10, epochs: 8, delta: 0}
+training: {schedule: shards, rounds: 10, epochs: 5, delta: 0}

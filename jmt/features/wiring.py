@@ -50,7 +50,8 @@ def _next_rung(
 ) -> dict[str, Layer]:
     """A layer for a task that is added to a model, like the highest one that its sentences use.
 
-    It gets a projection of its own, as the old one keeps only what the old tasks need.
+    It gets a projection of its own, as the old one keeps only what the old tasks need, and
+    reads any embeddings that are added with it.
     """
     lower = list(tasks.values())[: list(tasks).index(name)]
     apt = [task for task in lower if task.unit not in {"frame", "pair"} - {tasks[name].unit}]
@@ -59,12 +60,15 @@ def _next_rung(
     if top not in layers:
         raise unknown_name(f"tasks.{highest}.layer", top, "layer", layers)
     below = layers[top]
-    shortcuts = [source for source in below.inputs if source not in layers]
+    read = {source for layer in layers.values() for source in layer.inputs}
+    added = [embedding for embedding in config.embeddings if embedding not in read]
     projections = {
-        f"{name}_{source}": layers[source]
+        f"{name}_{source}": own.model_copy(update={"inputs": own.inputs + added})
         for source in below.inputs
-        if source in layers and layers[source].type == "projection"
+        if (own := layers.get(source)) and own.type == "projection"
     }
+    shortcuts = [source for source in below.inputs if source not in layers]
+    shortcuts += [] if projections else added
     taggers = [task for task, rung in rungs.items() if rung == top and tasks[task].unit == "word"]
     inherited = {key: getattr(below, key) for key in Encoder.model_fields}
     changes = config.encoder.model_dump(exclude_unset=True) | tasks[name].settings.encoder

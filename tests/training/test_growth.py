@@ -54,7 +54,11 @@ def test_a_task_on_top_leaves_the_old_predictions_exactly_as_they_were(growth, s
     grown, old = untrained(growth(NER)), jmt.load(start)
     assert grown.tasks == ["pos", "chunk", "ner"]
     layer = grown.blueprint.layers["ner"]
-    assert (layer.inputs, layer.labels, layer.units) == (["chunk", "input"], ["pos", "chunk"], 4)
+    assert (layer.inputs, layer.labels, layer.units) == (
+        ["chunk", "ner_input"],
+        ["pos", "chunk"],
+        4,
+    )
     assert "zebras" in grown.blueprint.lexicons["words"].counts
     for now, then in zip(predictions(grown, old.tasks), predictions(old, old.tasks), strict=True):
         assert now.tags == then.tags
@@ -145,3 +149,10 @@ MOOD = {"type": "classification", "train": [{"text": "Hi", "labels": {"pos": "gl
 def test_a_mistake_names_its_key(growth, changes, message):
     with pytest.raises(UserError, match=f"^{message}"):
         untrained(growth(NER) | changes)
+
+
+def test_a_new_task_reads_the_embeddings_that_are_added_with_it(growth, start):
+    grown = untrained(growth(NER | {"embeddings": {"spelling": {"type": "ngrams", "width": 4}}}))
+    old_inputs = jmt.load(start).blueprint.layers["input"].inputs
+    assert grown.blueprint.layers["input"].inputs == old_inputs
+    assert grown.blueprint.layers["ner_input"].inputs == [*old_inputs, "spelling"]
