@@ -6,7 +6,7 @@ extends: english
 distillation:
   teacher: runs/accurate
   corpora: [semcor-traits, wnut17]   # Only their words are used.
-  passes: 0.6
+  passes: 0.45
 
 tasks:   # Most of the learning is from the teacher's examples, which keep their gold labels.
   pos:        {passes: 0.15}
@@ -14,4 +14,6 @@ tasks:   # Most of the learning is from the teacher's examples, which keep their
   chunk:      {passes: 0.3}
   dependency: {passes: 0.3}
 
+# With so much more data, it needs less regularization.
 encoder: {input_dropout: 0.15, vertical_dropout: 0.1}
+training: {weight_decay: 0.02, head_weight_decay: 0.02}

@@ -152,7 +152,7 @@ def test_a_mistake_names_its_key(growth, changes, message):
 
 
 def test_a_new_task_reads_the_embeddings_that_are_added_with_it(growth, start):
-    grown = untrained(growth(NER | {"embeddings": {"spelling": {"type": "ngrams", "width": 4}}}))
+    grown = untrained(growth(NER) | {"embeddings": {"spelling": {"type": "ngrams", "width": 4}}})
     old_inputs = jmt.load(start).blueprint.layers["input"].inputs
     assert grown.blueprint.layers["input"].inputs == old_inputs
     assert grown.blueprint.layers["ner_input"].inputs == [*old_inputs, "spelling"]
