@@ -35,4 +35,3 @@ training:
   weight_decay: 0.02
   head_weight_decay: 0.02
   patience: null
-  select: dependency
