@@ -25,12 +25,15 @@ tasks:
   upos:       {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.4}
   chunk:      {type: tagging, corpus: conll2000, holdout: 0.05, passes: 0.6}
   dependency: {type: dependency, corpus: ud-english-ewt, arc_width: 256, hidden: [256]}
-  relatedness: &pairs
-    {type: similarity, corpus: sick, batch_words: 500, passes: 0.4, weight: 0.1, delta: 20}
-  entailment: {<<: *pairs, type: classification, labels: [relatedness]}
+  relatedness:
+    type: similarity
+    corpus: sick
+    label_width: 16
+    <<: &gently {batch_words: 500, passes: 0.55, weight: 0.1, delta: 20}
+  entailment: {type: classification, corpus: sick, labels: [relatedness], <<: *gently}
 
 training:
-  epochs: 14
+  epochs: 12
   learning_rate: 0.003
   weight_decay: 0.02
   head_weight_decay: 0.02
