@@ -13,6 +13,8 @@ tasks:   # Most of the learning is from the teacher's examples, which keep their
   upos:       {passes: 0.1}
   chunk:      {passes: 0.3}
   dependency: {passes: 0.3}
+  relatedness: {passes: 1}
+  entailment:  {passes: 1}
 
 # With so much more data, it needs less regularization.
 encoder: {input_dropout: 0.15, vertical_dropout: 0.1}
