@@ -65,14 +65,14 @@ def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -
 
 
 def main() -> None:
-    sizes = {str(words): train(words) for words in (100_000, 1_000_000)}
+    sizes = {str(words): train(words) for words in (50_000, 500_000)}
     cores = {
         f"batch_words={batch}": {
             "one_thread": train(200_000, batch=batch),
             "two_threads": train(200_000, threads=2, batch=batch),
             "two_processes": train(200_000, processes=2, batch=batch),
         }
-        for batch in (1000, 2000)
+        for batch in (1000, 3000)
     }
     record("scaling", {"corpus_words": sizes, "cores": cores})
 

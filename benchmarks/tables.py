@@ -142,7 +142,7 @@ def examples() -> Iterator[Row]:
     for name in EXAMPLES:
         run = recorded(name)
         listed = ", ".join(f"{task} {main_score(own)}" for task, own in run["test"].items())
-        yield [f"[`{name}`](../configs/{name}.yaml)", listed, cpu_minutes(run)]
+        yield [_linked(name), listed, cpu_minutes(run)]
 
 
 def metal_example() -> Iterator[Row]:
@@ -154,8 +154,13 @@ def metal_example() -> Iterator[Row]:
 def growth() -> Iterator[Row]:
     yield ["Model", *(title for title, _ in LADDER.values()), "Entity F1"]
     yield ["`english`", *ladder_cells(recorded("english")["test"]), ""]
-    grown = recorded("entities")["test"]
-    yield ["`entities`", *ladder_cells(grown), figure("f1", grown["ner"]["f1"])]
+    for name in ("entities", "entities-accurate"):
+        grown = recorded(name)["test"]
+        yield [_linked(name), *ladder_cells(grown), figure("f1", grown["ner"]["f1"])]
+
+
+def _linked(config: str) -> str:
+    return f"[`{config}`](../configs/{config}.yaml)"
 
 
 def table(found: re.Match[str]) -> str:
