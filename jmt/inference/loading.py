@@ -32,8 +32,10 @@ def load(
     path = find_model(folder)
     if threads is not None and threads < 1:
         raise UserError(f"threads: expected at least 1, not {threads}")
-    if backend not in (None, "onnx", "torch") or (backend == "onnx" and device != "cpu"):
-        raise UserError(f"backend: expected 'torch', or 'onnx' on a CPU, not {backend!r}")
+    if backend not in (None, "onnx", "torch"):
+        raise UserError(f"backend: expected 'onnx' or 'torch', not {backend!r}")
+    if backend == "onnx" and device != "cpu":
+        raise UserError(f"backend: 'onnx' runs only on a CPU; for {device}, use 'torch'")
     blueprint = read_blueprint(path)
     if backend == "onnx":
         require_graphs(path)

@@ -1,6 +1,7 @@
 """A checked request: which tasks run, in which stages, and what a sentence must bring for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
 
 from jmt.config.section import unknown_name
 from jmt.corpus.records import to_sentence
@@ -12,7 +13,7 @@ from jmt.tasks.base import is_one_per_word
 SentenceLike = str | Sequence[str] | Sentence
 """One sentence: its text, its words, or a ``Sentence``, whose labels are never read."""
 
-PairLike = tuple[SentenceLike, SentenceLike] | Pair
+PairLike = tuple[SentenceLike, SentenceLike] | Pair | Mapping[str, SentenceLike]
 
 
 class Plan:
@@ -52,10 +53,7 @@ class Plan:
         return sentence
 
     def blank_pair(self, item: PairLike, place: str) -> Pair:
-        sides = item.sentences if isinstance(item, Pair) else item
-        if isinstance(sides, str) or len(sides) != 2:
-            raise UserError(f"{place}: expected two sentences, not {item!r:.80}")
-        first, second = (self.blank(side, place) for side in sides)
+        first, second = (self.blank(side, place) for side in _sides(item, place))
         return Pair(first, second, line=item.line if isinstance(item, Pair) else None)
 
     def _fill_empty(self, sentence: Sentence) -> None:
@@ -77,6 +75,20 @@ class Plan:
             del sentence.frames[name]
 
 
+def _sides(item: Any, place: str) -> Sequence[SentenceLike]:
+    if isinstance(item, Pair):
+        return item.sentences
+    if isinstance(item, Mapping):
+        if "first" not in item or "second" not in item:
+            raise UserError(f"{place}: a dict needs the keys first and second, not {list(item)}")
+        return item["first"], item["second"]
+    is_ordered = isinstance(item, Iterable) and not isinstance(item, str | Set)
+    sides = tuple(item) if is_ordered else ()
+    if len(sides) != 2:
+        raise UserError(f"{place}: expected two sentences, not {item!r:.80}")
+    return sides
+
+
 def _request(
     blueprint: Blueprint, wanted: Sequence[str] | None, vectors: bool, of_pairs: bool
 ) -> list[str]:
@@ -91,5 +103,6 @@ def _request(
             raise UserError(f"the task {name} needs a pair of sentences")
     request = [name for name in usable if wanted is None or name in wanted]
     if not (request or vectors):
-        raise UserError(f"no task to run; for pairs, this model has {', '.join(tasks)}")
+        which = "this model has" if usable else "for pairs, this model has"
+        raise UserError(f"no task to run; {which} {', '.join(tasks)}")
     return [*request, VECTOR] if vectors else request

@@ -171,3 +171,20 @@ def test_a_wrong_call_is_explained(model, call, message):
 def test_a_wrong_way_to_load_is_explained(model_folder, options):
     with pytest.raises(UserError, match=next(iter(options))):
         jmt.load(model_folder, **options)
+
+
+def test_a_pair_may_be_a_dict_in_its_json_form(model_folder):
+    model = jmt.load(model_folder, threads=1)
+    (pair,) = model.compare_all([{"second": "Cats nap", "first": {"words": ["Dogs", "bark"]}}])
+    assert pair == model.compare(["Dogs", "bark"], "Cats nap")
+
+
+@pytest.mark.parametrize("item", [{"premise": "a", "hypothesis": "b"}, {"a", "b"}, None, "ab"])
+def test_what_is_not_an_ordered_pair_is_refused(model_folder, item):
+    with pytest.raises(UserError, match=r"^pair 1: "):
+        list(jmt.load(model_folder, threads=1).compare_all([item]))
+
+
+def test_onnx_on_another_device_is_explained(model_folder):
+    with pytest.raises(UserError, match="only on a CPU"):
+        jmt.load(model_folder, backend="onnx", device="cuda")
