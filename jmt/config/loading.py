@@ -11,7 +11,7 @@ import yaml
 from jmt import bundled
 from jmt.config.metal import import_metal
 from jmt.config.schema import Config
-from jmt.config.section import validate
+from jmt.config.section import unknown_name, validate
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
 
@@ -36,7 +36,9 @@ def load_config(source: ConfigSource, overrides: Iterable[str] = ()) -> Config:
     else:
         values = _read(_locate(str(source), Path.cwd()), ())
     for override in overrides:
-        values = _merge(values, _anchor_paths(_parse_override(override), Path.cwd()))
+        changes = _anchor_paths(_parse_override(override), Path.cwd())
+        _check_removals(values, changes)
+        values = _merge(values, changes)
     _disconnect_null_embeddings(values)
     for section in _NAMED_ENTRIES:
         if isinstance(entries := values.get(section), dict):
@@ -79,6 +81,17 @@ def _merge(base: Any, changes: Any) -> Any:
     if not (isinstance(base, Mapping) and isinstance(changes, Mapping)):
         return changes
     return {**base, **{key: _merge(base.get(key), value) for key, value in changes.items()}}
+
+
+def _check_removals(values: dict[str, Any], changes: dict[str, Any]) -> None:
+    """A misspelt name would leave in the model what the user takes to be gone."""
+    for section in _NAMED_ENTRIES:
+        entries, changed = values.get(section), changes.get(section)
+        if isinstance(entries, dict) and isinstance(changed, dict):
+            for name, entry in changed.items():
+                if entry is None and name not in entries:
+                    known = list(map(str, entries))
+                    raise unknown_name(f"--set {section}", name, section.removesuffix("s"), known)
 
 
 def _disconnect_null_embeddings(values: dict[str, Any]) -> None:
@@ -143,3 +156,6 @@ def _parse_yaml(text: str | bytes, place: str) -> Any:
         raise UserError(f"{place}{line}: {error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise UserError(f"{place}: not UTF-8 text ({error.reason})") from None
+    except ValueError as error:
+        cause = f"a value is read as a date or number and is none ({error}); put it in quotes"
+        raise UserError(f"{place}: {cause}") from None

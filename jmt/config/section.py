@@ -44,6 +44,12 @@ def _explain(fault: ErrorDetails, values: Any, place: tuple[str, ...]) -> str:
             values = values[key]
     if fault["type"] == "missing":
         return f"{'.'.join([*keys, str(fault['loc'][-1])])}: this key is required"
+    if fault["type"] == "union_tag_not_found":
+        return f"{'.'.join(keys)}.type: this key is required"
+    if fault["type"] == "string_type" and isinstance(fault["input"], bool):
+        keys = keys[:-1] if fault["loc"][-1] == "[key]" else keys
+        cause = "expected text, but YAML reads yes, no, on, off, true and false as booleans"
+        return f"{'.'.join(keys)}: {cause}; put it in quotes"
     if fault["type"] == "extra_forbidden":
         return f"{'.'.join(keys)}: unknown key"
     if fault["type"] == "string_pattern_mismatch":

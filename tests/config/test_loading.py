@@ -162,3 +162,21 @@ def test_a_wrong_setting_is_named_by_its_path(write, override, message):
 def test_a_wrong_file_is_refused(write, text, message):
     with pytest.raises(UserError, match=message):
         load_config(write("mine.yaml", text))
+
+
+def test_removing_a_misspelt_entry_is_refused(write):
+    with pytest.raises(UserError, match="no task 'nre'; did you mean 'ner'"):
+        load_config(write("base.yaml", BASE), ["tasks.nre=null"])
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("note=2024-13-45", "^--set note: .*put it in quotes"),
+        ("tasks.ner.label_map={NO: O}", "^tasks.ner.label_map: .*put it in quotes"),
+        ("embeddings.words.width=8", "^embeddings.words.type: this key is required"),
+    ],
+)
+def test_a_slip_in_yaml_is_explained(write, override, message):
+    with pytest.raises(UserError, match=message):
+        task_settings("ner", load_config(write("base.yaml", BASE), [override]).tasks["ner"])
