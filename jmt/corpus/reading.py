@@ -22,7 +22,7 @@ _COLUMN_EXTENSIONS = (".conll", ".iob", ".iob2", ".bio")
 def input_kind(path: Path | None) -> InputKind:
     """The kind of input that a file's extension stands for. Standard input is text."""
     suffix = extension(path)
-    if suffix == ".conllu":
+    if suffix in (".conllu", ".conllx"):
         return "conllu"
     if suffix in TABLE_EXTENSIONS:
         return "pairs"

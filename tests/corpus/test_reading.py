@@ -127,3 +127,7 @@ def test_gold_columns_are_never_read(write, resave, name, text, expected):
     examples = list(read_input(write(name, resave(text))))
     assert words(examples) == expected
     assert not any(example.scores or example.sentences[0].tags for example in examples)
+
+
+def test_conll_x_is_not_taken_for_raw_text():
+    assert input_kind(Path("test.conllx")) == "conllu"
