@@ -2,7 +2,6 @@
 
 import logging
 import os
-import shlex
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +24,7 @@ def train(
     config: Annotated[
         str | None,
         Argument(
-            metavar="[CONFIG]",
+            metavar="CONFIG",
             help="A YAML file, a .conf of Metal, or a bundled name such as sample, english or "
             "paper. By default english if its corpora are on disk, and otherwise sample.",
         ),
@@ -50,14 +49,17 @@ def train(
         str | None, Option(metavar="D", help="Such as cpu or cuda. By default a GPU if any.")
     ] = None,
 ) -> None:
-    """Train a model, and download the corpora that a named config lacks."""
+    """Train a model.
+
+    The corpora that a named config lacks are downloaded.
+    """
     from jmt.config.loading import load_config
 
     with _one_voice() as is_lead:
         settings = load_config(config or _default_config(), overrides or ())
         if dry_run:
             if is_lead:
-                _show_plan(settings)
+                _show_plan(settings, out, resume, device)
             return
 
         from jmt.training.run import train_into_folder
@@ -105,18 +107,19 @@ def _default_config() -> str:
     return "sample"
 
 
-def _show_plan(config: "Config") -> None:
+def _show_plan(config: "Config", out: Path | None, resume: bool, device: str | None) -> None:
     from rich.console import Console
 
     from jmt.training.preview import preview
 
-    for table in preview(config):
+    for table in preview(config, out, resume, device):
         Console().print(table, "")
 
 
 def _show_result(folder: Path, average_epochs: int) -> None:
     from rich.console import Console
 
+    from jmt.cli.suggestions import next_commands
     from jmt.features.runs import read_summary
     from jmt.reports.scores import scores_table
 
@@ -127,11 +130,9 @@ def _show_result(folder: Path, average_epochs: int) -> None:
     Console().print(scores_table(summary["dev"], title))
     if summary["note"]:
         print(summary["note"])
-    model = f"--model {shlex.quote(str(folder))}"
     logger.info("\nThe model is in %s, with its curves in report.html. Next, try:", folder)
-    logger.info("  %s", _hint(f"predict {model} --text 'Two dogs chase a red ball.'"))
-    logger.info("  %s", _hint(f"evaluate {model}"))
-    logger.info("  %s", _hint(f"serve {model}"))
+    for command in next_commands(folder):
+        logger.info("  %s", _hint(command))
 
 
 def _hint(arguments: str) -> str:

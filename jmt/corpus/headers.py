@@ -54,7 +54,7 @@ class Wanted:
         for choice in choices:
             if all(find_column(column, names) is not None for column in choice):
                 return [_find_one(column, names) for column in choice]
-        advice = "head them sentence1 and sentence2"
+        advice = "head a pair sentence1 and sentence2, or say with --input what else this is"
         if self.usual_values:
             advice = "name them with text_column and, for pairs, second_column"
         raise ColumnError(f"found no sentences among the columns {_listed(names)}; {advice}")

@@ -26,12 +26,16 @@ def read_for(plan: Plan, path: Path | None, kind: InputKind) -> Iterator[Any]:
 def check_input(plan: Plan, kind: InputKind) -> None:
     """Refuse a kind of input that cannot hold what the tasks must be given."""
     for task in plan.needy:
-        wanted = "conllu" if _format(task) == "conllu" else "columns"
-        if kind != wanted:
+        if kind != (wanted := needed_input(task)):
             raise UserError(
                 f"{task.name} reads more than words, so it needs --input {wanted} with the "
                 f"columns of its training data; or {_OTHER_TASKS}"
             )
+
+
+def needed_input(task: Task[Any]) -> InputKind:
+    """The kind of input that can hold what a needy task must be given."""
+    return "conllu" if _format(task) == "conllu" else "columns"
 
 
 def _format(task: Task[Any]) -> str:

@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,7 @@ def test_runs_are_numbered_and_the_newest_is_used(cli):
     assert json.loads(out) == json.loads(Path("runs/mine-2/summary.json").read_text())["dev"]
     assert "--split dev" in cli("evaluate").err
     assert "no task for pairs" in cli("predict", "--text", "Ann", "--text", "Bo").err
+    assert "--input columns" in cli("predict", "words.tsv").err
 
 
 def test_ctrl_c_tells_how_to_resume(cli, refusal, monkeypatch):
@@ -118,3 +120,34 @@ def test_a_dry_run_shows_the_graph_and_the_data_and_writes_nothing(cli, refusal)
     assert "mean of the 2 best epochs" in " ".join(result.split())
     size = sum(tensor.size for tensor in load_file("runs/mine/weights.safetensors").values())
     assert f"{size:,} parameters" in out
+
+
+@pytest.mark.parametrize(
+    ("graph", "can_serve"),
+    [
+        ("tasks: {alike: {type: similarity, train: pairs.tsv}}", True),
+        (
+            "embeddings: {tag: {type: feature}}\n"
+            "tasks: {ner: {type: tagging, train: given.txt, features: {tag: 2}}}",
+            False,
+        ),
+    ],
+)
+def test_the_suggested_commands_work(cli, graph, can_serve):
+    Path("pairs.tsv").write_text("s1\ts2\tscore\na b\tc\t1\nd\te f\t2\ng\th\t3\n")
+    Path("given.txt").write_text("Ann N B-PER\nleft V O\n\nSee V O\nBo N B-PER\n\nGo V O\n")
+    rest = "encoder: {units: 4}\ntraining: {epochs: 1, precision: float32}"
+    Path("other.yaml").write_text(f"{graph}\n{rest}")
+    suggested = cli("train", "other.yaml").err.partition("Next, try:\n")[2]
+    commands = [
+        line[line.index("--model") - 1 :] for line in map(shlex.split, suggested.splitlines())
+    ]
+    assert [command[0] for command in commands] == ["predict", "evaluate"] + ["serve"] * can_serve
+    for command in commands[:2]:
+        assert cli(*("given.txt" if word == "FILE" else word for word in command)).status == 0
+
+
+def test_a_dry_run_checks_the_folder_and_the_device(refusal):
+    command = ("train", "project/mine.yaml", "--dry-run")
+    assert "holds other files" in refusal(*command, "--out", "project")
+    assert "abacus" in refusal(*command, "--device", "abacus")
