@@ -7,10 +7,10 @@ from typer import Argument
 
 def data(
     names: Annotated[
-        list[str] | None, Argument(metavar="[CORPUS]...", help="Corpora to download and verify.")
+        list[str] | None, Argument(metavar="CORPUS", help="Corpora to download and verify.")
     ] = None,
 ) -> None:
-    """List the corpora that configs can name, or download and verify some.
+    """List the known corpora, or download and verify some.
 
     They are kept under $JMT_DATA, or else in your cache folder.
     """

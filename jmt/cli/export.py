@@ -15,7 +15,10 @@ def export(
         Option(metavar="DIR", help="A new or empty folder. By default, onnx/ in the model's."),
     ] = None,
 ) -> None:
-    """Write a model as self-contained ONNX graphs, for ONNX Runtime in any language."""
+    """Write a model as self-contained ONNX graphs.
+
+    They run in ONNX Runtime, from any language.
+    """
     from jmt.features.hub import find_model
     from jmt.inference.standalone import write_standalone
 

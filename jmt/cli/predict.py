@@ -14,13 +14,17 @@ def predict(
     file: Annotated[
         Path | None,
         Argument(
-            metavar="[FILE|-]",
+            metavar="FILE|-",
             help="What to analyse. By default, standard input, or a prompt on a terminal.",
         ),
     ] = None,
     texts: Annotated[
         list[str] | None,
-        Option("--text", help="Raw text to analyse. Give it twice to compare two sentences."),
+        Option(
+            "--text",
+            metavar="TEXT",
+            help="Raw text to analyse. Give it twice to compare two sentences.",
+        ),
     ] = None,
     folder: options.ModelFolder = None,
     kind: Annotated[

@@ -33,3 +33,8 @@ def test_data_lists_the_catalogue_without_downloading(cli, tmp_path):
     assert status == 0
     assert "sick (not on disk)" in out and "Licence" in out
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", ["train", "predict", "data"])
+def test_usage_lines_have_no_doubled_brackets(cli, command):
+    assert "[[" not in cli(command, "--help").out
