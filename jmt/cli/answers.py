@@ -49,7 +49,7 @@ def answer_input(
             f"{path}: such a file is read as pairs, and this model has no task for pairs; "
             "give --input columns for a word on each line, or --input lines for a sentence"
         )
-    kind = kind or input_kind(path)
+    kind = kind or input_kind(path, takes_pairs=bool(model.pair_tasks))
     examples = read_for(model.plan(tasks, vectors, of_pairs=kind == "pairs"), path, kind)
     groups = [examples] if path and path.is_file() else as_they_arrive(examples)
     run: Any = model.compare_all if kind == "pairs" else model.annotate

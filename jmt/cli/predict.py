@@ -28,11 +28,11 @@ def predict(
     ] = None,
     folder: options.ModelFolder = None,
     kind: Annotated[
-        Literal["text", "lines", "conllu", "columns", "pairs"] | None,
+        Literal["text", "lines", "conllu", "columns", "sentences", "pairs"] | None,
         Option(
             "--input",
             help="Raw text; a sentence on each line; CoNLL-U; a word on each line; or a table of "
-            "pairs. By default, as the file's extension says.",
+            "sentences or of pairs. By default, as the file's extension says.",
         ),
     ] = None,
     output: Annotated[

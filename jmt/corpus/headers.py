@@ -32,29 +32,31 @@ class Wanted:
     """The columns to read, each by name or position, or None for one with a usual header.
 
     Attributes:
-        usual_values: The usual headers of the labels or scores. With none, only pairs of
-            sentences are wanted.
+        usual_values: The usual headers of the labels or scores. With none, only sentences are
+            wanted: pairs, unless ``single``.
     """
 
     first: int | str | None = None
     second: int | str | None = None
     value: int | str | None = None
     usual_values: tuple[str, ...] = ()
+    single: bool = False
 
     def find_texts(self, names: Sequence[str]) -> list[int]:
         """The indices of the one or two sentences."""
         if self.first is not None:
             given = [self.first] if self.second is None else [self.first, self.second]
             return [_find_one(column, names) for column in given]
-        choices: list[tuple[int | str, ...]] = [*PAIR_HEADERS]
+        choices: list[tuple[int | str, ...]] = [] if self.single else [*PAIR_HEADERS]
         if self.second is not None:
             choices = [(first, self.second) for first, _ in PAIR_HEADERS]
-        elif self.usual_values:
+        elif self.usual_values or self.single:
             choices += [(name,) for name in SENTENCE_HEADERS]
         for choice in choices:
             if all(find_column(column, names) is not None for column in choice):
                 return [_find_one(column, names) for column in choice]
-        advice = "head a pair sentence1 and sentence2, or say with --input what else this is"
+        usual = "their column text" if self.single else "a pair sentence1 and sentence2"
+        advice = f"head {usual}, or say with --input what else this is"
         if self.usual_values:
             advice = "name them with text_column and, for pairs, second_column"
         raise ColumnError(f"found no sentences among the columns {_listed(names)}; {advice}")

@@ -14,18 +14,18 @@ from jmt.corpus.sentence import Pair, Sentence
 from jmt.corpus.tables import TABLE_EXTENSIONS, read_table
 from jmt.corpus.tokenizer import split_text, split_words
 
-InputKind = Literal["text", "lines", "conllu", "columns", "pairs"]
+InputKind = Literal["text", "lines", "conllu", "columns", "sentences", "pairs"]
 
 _COLUMN_EXTENSIONS = (".conll", ".iob", ".iob2", ".bio")
 
 
-def input_kind(path: Path | None) -> InputKind:
+def input_kind(path: Path | None, takes_pairs: bool = True) -> InputKind:
     """The kind of input that a file's extension stands for. Standard input is text."""
     suffix = extension(path)
     if suffix in (".conllu", ".conllx"):
         return "conllu"
     if suffix in TABLE_EXTENSIONS:
-        return "pairs"
+        return "pairs" if takes_pairs else "sentences"
     return "columns" if suffix in _COLUMN_EXTENSIONS else "text"
 
 
@@ -81,6 +81,11 @@ def _column_blocks(path: Path | None, layout: Layout) -> Iterator[Block]:
         yield columns.to_block(rows, path)
 
 
+def _read_sentences(path: Path | None) -> Iterator[Sentence]:
+    for line, (text,), _ in read_table(path, Wanted(single=True)).records:
+        yield split_sentence(text, path, line)
+
+
 def _read_pairs(path: Path | None) -> Iterator[Pair]:
     for line, texts, _ in read_table(path, Wanted()).records:
         first, second = (split_sentence(text, path, line) for text in texts)
@@ -92,5 +97,6 @@ _READERS: dict[InputKind, Callable[[Path | None], Iterator[Sentence] | Iterator[
     "lines": _read_lines,
     "conllu": partial(_read_words, kind="conllu"),
     "columns": partial(_read_words, kind="columns"),
+    "sentences": _read_sentences,
     "pairs": _read_pairs,
 }

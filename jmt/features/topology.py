@@ -49,6 +49,7 @@ class Topology:
             raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
         self._check_all_are_used()
         self._check_heads_are_given()
+        self._check_names_are_free()
 
     def depth(self, task: str) -> int:
         """How many BiLSTMs a task uses."""
@@ -117,6 +118,15 @@ class Topology:
                         f"embeddings.{name}: it needs a given head for each word, so only a dual "
                         f"task may depend on it, and {task} does; list the layers"
                     )
+
+    def _check_names_are_free(self) -> None:
+        """A tree's confidences go under two names, beside those of the taggers."""
+        units = {name: task.unit for name, task in self._tasks.items()}
+        for name in ("heads", "relations"):
+            if units.get(name) == "word" and "tree" in units.values():
+                raise UserError(
+                    f"tasks.{name}: the parser's results have this name; choose another"
+                )
 
     def _layer_inputs(self, name: str, layer: Layer) -> list[Part]:
         if name in self._embeddings:

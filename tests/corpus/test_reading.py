@@ -131,3 +131,19 @@ def test_gold_columns_are_never_read(write, resave, name, text, expected):
 
 def test_conll_x_is_not_taken_for_raw_text():
     assert input_kind(Path("test.conllx")) == "conllu"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("rows.csv", 'Label,Text\r\nx,"Dogs bark, often."\r\ny,Cats nap\r\n'),
+        ("rows.jsonl", '{"text": "Dogs bark, often."}\n{"text": "Cats nap"}\n'),
+    ],
+)
+def test_a_table_of_single_sentences(name, content, tmp_path):
+    (tmp_path / name).write_text(content)
+    sentences = read_input(tmp_path / name, input_kind(tmp_path / name, takes_pairs=False))
+    assert [each.words for each in sentences] == [
+        ["Dogs", "bark", ",", "often", "."],
+        ["Cats", "nap"],
+    ]

@@ -1,6 +1,8 @@
 import pytest
 
+from jmt.config.loading import load_config
 from jmt.errors import UserError
+from jmt.training.preparation import prepare
 
 TASKS = ["pos", "chunk", "dependency", "relatedness", "entailment"]
 TABLES = {"embeddings/words", "embeddings/characters"}
@@ -106,3 +108,11 @@ def test_a_wrong_graph_names_its_key(paper_config, build, override, message):
 def test_a_wrong_ladder_names_its_key(paper_config, build, override, message):
     with pytest.raises(UserError, match=message):
         build(paper_config(override))
+
+
+def test_a_tagger_cannot_take_the_name_of_a_parsers_results():
+    example = {"words": ["Go"], "tags": {"heads": ["0"]}, "heads": [0], "relations": ["root"]}
+    kinds = {"heads": "tagging", "tree": "dependency"}
+    tasks = {name: {"type": kind, "train": [example]} for name, kind in kinds.items()}
+    with pytest.raises(UserError, match=r"^tasks\.heads: "):
+        prepare(load_config({"tasks": tasks}), None)
