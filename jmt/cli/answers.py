@@ -44,11 +44,6 @@ def answer_input(
     model: Model, path: Path | None, kind: InputKind | None, tasks: list[str] | None, vectors: bool
 ) -> Answers:
     """A wrong request is refused before any input is awaited."""
-    if kind is None and input_kind(path) == "pairs" and not model.pair_tasks:
-        raise UserError(
-            f"{path}: such a file is read as pairs, and this model has no task for pairs; "
-            "give --input columns for a word on each line, or --input lines for a sentence"
-        )
     kind = kind or input_kind(path, takes_pairs=bool(model.pair_tasks))
     examples = read_for(model.plan(tasks, vectors, of_pairs=kind == "pairs"), path, kind)
     groups = [examples] if path and path.is_file() else as_they_arrive(examples)

@@ -41,7 +41,10 @@ def test_runs_are_numbered_and_the_newest_is_used(cli):
     assert json.loads(out) == json.loads(Path("runs/mine-2/summary.json").read_text())["dev"]
     assert "--split dev" in cli("evaluate").err
     assert "no task for pairs" in cli("predict", "--text", "Ann", "--text", "Bo").err
-    assert "--input columns" in cli("predict", "words.tsv").err
+    Path("words.tsv").write_text("Ann\tB-PER\n")
+    assert "say with --input" in cli("predict", "words.tsv").err
+    Path("rows.csv").write_text("id,text\n7,Ann sleeps\n")
+    assert json.loads(cli("predict", "rows.csv", "--output", "jsonl").out)["text"] == "Ann sleeps"
 
 
 def test_ctrl_c_tells_how_to_resume(cli, refusal, monkeypatch):
