@@ -24,8 +24,8 @@ LADDER = {
     "entailment": ("Entailment", "accuracy"),
 }
 RECIPES = ("english", "distilled", "accurate", "paper")
-EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles", "commercial")
-MAIN_METRICS = ("f1", "token_f1", "las", "pearson", "accuracy")
+EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles")
+MAIN_METRICS = ("f1", "las", "pearson", "accuracy")
 
 
 def figure(metric: str, value: float) -> str:
@@ -39,8 +39,8 @@ def ladder_cells(scores: dict, tasks: Iterable[str] = LADDER) -> list[str]:
     ]
 
 
-def main_score(scores: dict) -> str:
-    metric = next(metric for metric in MAIN_METRICS if metric in scores)
+def main_score(task: str, scores: dict) -> str:
+    metric = "token_f1" if task == "roles" else next(key for key in MAIN_METRICS if key in scores)
     return f"{metric_name(metric)} {figure(metric, scores[metric])}"
 
 
@@ -141,14 +141,18 @@ def examples() -> Iterator[Row]:
     yield ["Config", "Test scores", "CPU minutes"]
     for name in EXAMPLES:
         run = recorded(name)
-        listed = ", ".join(f"{task} {main_score(own)}" for task, own in run["test"].items())
+        listed = ", ".join(f"{task} {main_score(task, own)}" for task, own in run["test"].items())
         yield [_linked(name), listed, cpu_minutes(run)]
 
 
 def metal_example() -> Iterator[Row]:
     yield ["Task", "Jointly", "Alone"]
     for task, joint in recorded("metal-example")["test"].items():
-        yield [task, main_score(joint), main_score(recorded(f"metal-example-{task}")["test"][task])]
+        yield [
+            task,
+            main_score(task, joint),
+            main_score(task, recorded(f"metal-example-{task}")["test"][task]),
+        ]
 
 
 def growth() -> Iterator[Row]:

@@ -62,6 +62,11 @@ class Dual(Tagging):
         return task
 
     @property
+    def main_metric(self) -> str:
+        """Most words of a frame are no argument, so accuracy would say little."""
+        return "token_f1" if self._has_outside and not self.marks_spans else super().main_metric
+
+    @property
     def suppliers(self) -> list[str]:
         return [self.settings.heads_from] if self.settings.heads_from else []
 

@@ -96,7 +96,7 @@ class Tagging(Task[TaggingSettings]):
 
     @property
     def main_metric(self) -> str:
-        return "f1" if self.marks_spans else "token_f1" if self._has_outside else "accuracy"
+        return "f1" if self.marks_spans else "accuracy"
 
     def decisions(
         self, gold: Sentence, predicted: Sentence
