@@ -3,7 +3,8 @@
     python benchmarks/scaling.py
 
 The corpus is EWT's training data. To enlarge it, it is repeated with every tenth word made new,
-so that the vocabulary grows too. Each figure is from one epoch of a tagger and a parser.
+so that the vocabulary grows too. A tagger and a parser are trained for two epochs, and the second
+is timed: the first also compiles kernels for each shape of batch.
 """
 
 import json
@@ -34,8 +35,7 @@ def write_treebank(path: Path, words: int) -> None:
             words -= len(rows)
 
 
-def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -> dict[str, float]:
-    """From the start of the run to the end of its epoch: reading and preparing count."""
+def train(words: int, threads: int = 1, processes: int = 1) -> dict[str, float]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_treebank(folder / "train.conllu", words)
@@ -46,7 +46,7 @@ def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -
                 "upos": {"type": "tagging", **files},
                 "tree": {"type": "dependency", **files},
             },
-            "training": {"epochs": 1, "batch_words": batch},
+            "training": {"epochs": 2},
         }
         (folder / "config.yaml").write_text(json.dumps(config))
         launch = [sys.executable, *(TORCHRUN if processes > 1 else ()), *JMT]
@@ -56,23 +56,21 @@ def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -
             check=True,
             capture_output=True,
         )
-        epoch = json.loads((folder / "run" / "metrics.jsonl").read_text())
+        first, second = map(json.loads, (folder / "run" / "metrics.jsonl").read_text().splitlines())
+    seconds = second["seconds"] - first["seconds"]
     return {
-        "seconds": epoch["seconds"],
-        "microseconds_per_word": round(1e6 * epoch["seconds"] / words),
-        "peak_memory_mb": epoch["peak_memory_mb"],
+        "seconds": round(seconds, 1),
+        "microseconds_per_word": round(1e6 * seconds / words),
+        "peak_memory_mb": second["peak_memory_mb"],
     }
 
 
 def main() -> None:
     sizes = {str(words): train(words) for words in (50_000, 500_000)}
     cores = {
-        f"batch_words={batch}": {
-            "one_thread": train(200_000, batch=batch),
-            "two_threads": train(200_000, threads=2, batch=batch),
-            "two_processes": train(200_000, processes=2, batch=batch),
-        }
-        for batch in (1000, 3000)
+        "one_thread": train(100_000),
+        "two_threads": train(100_000, threads=2),
+        "two_processes": train(100_000, processes=2),
     }
     record("scaling", {"corpus_words": sizes, "cores": cores})
 

@@ -126,15 +126,10 @@ def scaling() -> Iterator[Row]:
     yield ["One epoch", "Seconds", "µs a word", "Peak memory, MB"]
     for words, cost in figures["corpus_words"].items():
         yield [f"{int(words):,} words, one thread", *cost.values()]
-    for batch, ways in figures["cores"].items():
-        for way, cost in ways.items():
-            gain = ways["one_thread"]["seconds"] / cost["seconds"]
-            seconds, *rest = cost.values()
-            yield [
-                f"200,000 words, `{batch}`, {way.replace('_', ' ')}",
-                f"{seconds} ({gain:.2f}×)",
-                *rest,
-            ]
+    for way, cost in figures["cores"].items():
+        seconds, *rest = cost.values()
+        gain = figures["cores"]["one_thread"]["seconds"] / seconds
+        yield [f"100,000 words, {way.replace('_', ' ')}", f"{seconds} ({gain:.2f}×)", *rest]
 
 
 def examples() -> Iterator[Row]:

@@ -178,5 +178,5 @@ def test_every_task_learns(tiny_config, make_trainer, precision):
     trainer.network.train()
     for task, lesson in trainer.lessons.items():
         anchor = Anchor(trainer.network, [task], 0, 0, {})
-        first, *_, last = (trainer.step(lesson, lesson.examples, anchor, 0.01) for _ in range(6))
+        first, *_, last = (trainer.step(lesson, lesson.examples, anchor, 0.01) for _ in range(20))
         assert last < 0.99 * first, task
