@@ -118,7 +118,7 @@ def training_speed() -> Iterator[Row]:
     for epoch, (seconds, las) in enumerate(
         zip(short["cpu_seconds"], short["dependency"], strict=True), 1
     ):
-        yield [f"`english` in two epochs, after epoch {epoch}", round(seconds), figure("las", las)]
+        yield [f"`english-short`, after epoch {epoch}", round(seconds), figure("las", las)]
 
 
 def scaling() -> Iterator[Row]:

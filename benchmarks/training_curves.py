@@ -14,7 +14,7 @@ def main() -> None:
     short = recorded("english-short")["dev_curve"]
     curves = {
         "english, six tasks": ours,
-        "english in two epochs": zip(short["cpu_seconds"], short["dependency"], strict=True),
+        "english-short, six tasks": zip(short["cpu_seconds"], short["dependency"], strict=True),
         "spaCy, tagger and parser": spacy,
     }
     series = {
