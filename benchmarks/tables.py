@@ -24,7 +24,7 @@ LADDER = {
     "entailment": ("Entailment", "accuracy"),
 }
 RECIPES = ("english", "distilled", "accurate", "paper")
-EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles")
+EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles", "commercial")
 MAIN_METRICS = ("f1", "las", "pearson", "accuracy")
 
 
