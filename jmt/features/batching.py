@@ -26,6 +26,7 @@ import numpy as np
 from jmt.corpus.sentence import Example
 from jmt.features.lexicons import Lexicon, normalize
 from jmt.features.places import Places
+from jmt.tasks.base import pad
 
 Item = TypeVar("Item")
 
@@ -49,13 +50,13 @@ class Featurizer:
         lengths = list(map(len, rows))
         longest = max(lengths)
         distinct: defaultdict[str, int] = defaultdict(count().__next__)
-        words = _padded([[*map(distinct.__getitem__, row)] for row in rows], longest)
+        words = pad([[*map(distinct.__getitem__, row)] for row in rows], 0, longest)
 
         arrays = {"lengths": np.array(lengths, np.int64), "words": words}
         if self._gives_heads:
-            arrays["given_heads"] = _padded([each.heads or () for each in sentences], longest)
+            arrays["given_heads"] = pad([each.heads or () for each in sentences], 0, longest)
         for name, places in self._places.items():
-            arrays[f"{name}.rows"] = _padded(map(places.rows, sentences), longest)
+            arrays[f"{name}.rows"] = pad(map(places.rows, sentences), 0, longest)
         if not self._lexicons:
             return arrays
         numbers = np.arange(len(distinct))
@@ -79,10 +80,6 @@ class Featurizer:
             ]
             remembered.update(zip(new, zip(*packed, strict=True), strict=True))
         return zip(*map(remembered.__getitem__, words), strict=True)
-
-
-def _padded(rows: Iterable[Sequence[int]], length: int) -> np.ndarray:
-    return np.array([[*row, *[0] * (length - len(row))] for row in rows], np.int64)
 
 
 def padded_size(example: Example) -> int:

@@ -121,11 +121,11 @@ def is_one_per_word(values: Any, kind: type, example: Sentence) -> bool:
     )
 
 
-def pad(rows: Iterable[Sequence[int]]) -> np.ndarray:
-    """Stack targets of unequal lengths as (rows, words)."""
+def pad(rows: Iterable[Sequence[int]], filler: int = IGNORED, words: int = 0) -> np.ndarray:
+    """Stack rows of unequal lengths as (rows, words): by default, as many as the longest has."""
     rows = list(rows)
-    longest = max(map(len, rows))
-    return np.array([[*row, *[IGNORED] * (longest - len(row))] for row in rows], dtype=np.int64)
+    words = words or max(map(len, rows))
+    return np.array([[*row, *[filler] * (words - len(row))] for row in rows], dtype=np.int64)
 
 
 def unpad(values: np.ndarray, lengths: np.ndarray) -> list[list[Any]]:
