@@ -25,7 +25,7 @@ from jmt.tasks.registry import TASK_TYPES, task_settings
 from jmt.training.distillation import Course, plan_course, read_text
 from jmt.training.growth import Start, copy_weights, guarded_parts
 from jmt.training.schedule import Lesson
-from jmt.training.sources import prepare_embedding
+from jmt.training.sources import count_words, prepare_embedding
 
 logger = logging.getLogger(__name__)
 
@@ -90,11 +90,12 @@ def build_network(
     layers, tasks = wire(config, {name: _task(config, name, data, start) for name in config.tasks})
     examples = [*(example for splits in data.values() for example in splits.train), *text]
     sentences = [sentence for example in examples for sentence in example.sentences]
+    words = count_words(sentences)
     old = start.blueprint.lexicons if start else {}
     guarded = guarded_parts(start.blueprint, data) if start else []
     sources = {
         name: prepare_embedding(
-            name, settings, sentences, old.get(name), Part("embeddings", name) in guarded
+            name, settings, sentences, words, old.get(name), Part("embeddings", name) in guarded
         )
         for name, settings in config.embeddings.items()
     }

@@ -25,11 +25,17 @@ class Source(NamedTuple):
 
 
 def prepare_embedding(
-    name: str, settings: Embedding, sentences: Sequence[Sentence], old: Any, is_guarded: bool
+    name: str,
+    settings: Embedding,
+    sentences: Sequence[Sentence],
+    words: Counter[str],
+    old: Any,
+    is_guarded: bool,
 ) -> Source:
     """Find the rows that some training sentences call for.
 
     Args:
+        words: Their words, from ``count_words``.
         old: Its lexicon in the model of ``start_from``, if it is there.
         is_guarded: Whether a task without data depends on it. If so it gains no affixes, n-grams
             or characters, since each would at once change the vectors of the words that have it.
@@ -41,7 +47,6 @@ def prepare_embedding(
     if is_guarded and not isinstance(settings, Words):
         return Source(settings, old)
     if isinstance(settings, Counted):
-        words = _count_words(sentences)
         vocabulary = old.extended(words) if old else Vocabulary.from_words(settings, words)
         return Source(settings, vocabulary)
     if old:
@@ -51,17 +56,17 @@ def prepare_embedding(
         drawn = random.Random(0).sample(sentences, min(len(sentences), _MEASURED_SENTENCES))
         sample = [pieces.rows([*map(normalize, sentence.words)]) for sentence in drawn]
         return Source(describe_encoder(key, settings, folder), pieces, (folder, sample))
-    lexicon, table = _load_table(key, settings, sentences)
+    lexicon, table = _load_table(key, settings, words)
     return Source(settings.model_copy(update={"width": table.shape[1]}), lexicon, (table,))
 
 
-def _load_table(key: str, settings: Pieces | Vectors, sentences: Sequence[Sentence]) -> Any:
+def _load_table(key: str, settings: Pieces | Vectors, words: Counter[str]) -> Any:
     if isinstance(settings, Pieces):
         return load_pieces(f"{key}.source", settings)
-    return load_vectors(settings, _count_words(sentences))
+    return load_vectors(settings, words)
 
 
-def _count_words(sentences: Sequence[Sentence]) -> Counter[str]:
+def count_words(sentences: Sequence[Sentence]) -> Counter[str]:
     """Count a sentence once however many tasks have it, so that rare words stay rare."""
     distinct = dict.fromkeys(tuple(sentence.words) for sentence in sentences)
     return Counter(word for words in distinct for word in words)
