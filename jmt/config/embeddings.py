@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+)
 
 from jmt.config.section import Name, Section
 
@@ -21,14 +29,30 @@ class Table(Learned):
     """Units that are rarer than this in the training data get no row."""
 
 
-class Words(Table):
+class Startable(Table):
+    """One whose rows may start from pretrained vectors, and go on learning."""
+
+    file: str | None = None
+    """Vectors as text. A unit that it lacks starts within ``initial_range``."""
+
+
+class Words(Startable):
     type: Literal["words"] = "words"
     lowercase: bool = True
     word_dropout: NonNegativeFloat = 0.25
     """α: in training, a word counts as unknown with probability α / (α + its count)."""
+    source: str | None = None
+    """In place of ``file``, a pretrained model: a word starts as the mean of its pieces."""
+
+    @field_validator("source")
+    @classmethod
+    def _is_the_only_start(cls, source: str | None, known: ValidationInfo) -> str | None:
+        if source and known.data.get("file"):
+            raise ValueError("give either this or file, and set the other to null")
+        return source
 
 
-class Ngrams(Table):
+class Ngrams(Startable):
     type: Literal["ngrams"] = "ngrams"
     sizes: list[PositiveInt] = [2, 3, 4]
 

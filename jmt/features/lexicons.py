@@ -46,6 +46,11 @@ def character_ngrams(word: str, settings: Ngrams) -> list[str]:
     return [ngram for ngram in dict.fromkeys(ngrams) if ngram not in (_BEGIN, _END)]
 
 
+def ngram_key(ngram: str) -> str:
+    """An n-gram as the paper's ``charNgram.txt`` spells it: ``3gram-#BEGIN#Ca``."""
+    return f"{len(ngram.replace(_BEGIN, '<').replace(_END, '>'))}gram-{ngram}"
+
+
 def characters(word: str, settings: Characters) -> list[str]:
     return list(word)
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
-from jmt.config.embeddings import Pieces
 from jmt.errors import UserError
 from jmt.features.folder import reading
 from jmt.features.hub import fetch
@@ -26,17 +25,17 @@ def open_source(key: str, source: str) -> tuple[Path, WordPieces]:
         return folder, WordPieces(path.read_text(encoding="utf-8"))
 
 
-def load_pieces(key: str, settings: Pieces) -> tuple[WordPieces, np.ndarray]:
+def load_pieces(key: str, source: str, width: int) -> tuple[WordPieces, np.ndarray]:
     """The tokenizer, and the principal components of its table as (pieces, width)."""
-    folder, pieces = open_source(key, settings.source)
+    folder, pieces = open_source(key, source)
     with reading(folder / "model.safetensors") as path, safe_open(path, "pt") as weights:
         shapes = {name: weights.get_slice(name).get_shape() for name in weights.keys()}  # noqa: SIM118
         names = [name for name, shape in shapes.items() if shape[1:] and shape[0] >= pieces.size]
         if not names:
-            raise UserError(f"{key}: {settings.source} has no table with a row for each piece")
+            raise UserError(f"{key}: {source} has no table with a row for each piece")
         name = max(names, key=lambda name: "embed" in name)
         table = weights.get_tensor(name)[: pieces.size].float().numpy()
-    return pieces, principal_components(table, settings.width)
+    return pieces, principal_components(table, width)
 
 
 def principal_components(table: np.ndarray, width: int) -> np.ndarray:

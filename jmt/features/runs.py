@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jmt.config.schema import Config
+from jmt.config.section import validate
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
 from jmt.features.folder import reading
@@ -62,7 +63,7 @@ def choose_folder(config: Config, out: Path | None, resume: bool) -> Path:
         raise UserError(f"{folder}: a finished run is never overwritten; choose another --out")
     if not resume:
         raise UserError(f"{folder}: it holds an unfinished run; add --resume, or change --out")
-    if key := _first_difference(read_record(folder), record_of(config)):
+    if key := _first_difference(_in_full(read_record(folder)), _in_full(record_of(config))):
         raise UserError(
             f"{folder}: {key[1:]} is not as in this run; --resume needs the same config"
         )
@@ -76,6 +77,11 @@ def _default_folder(name: str, resume: bool) -> Path:
     while free.exists():
         last, free = free, next(numbered)
     return last if resume else free
+
+
+def _in_full(record: dict[str, Any]) -> dict[str, Any]:
+    """With the defaults of any settings that are newer than the record."""
+    return record_of(validate(Config, record))
 
 
 def _first_difference(saved: Any, given: Any) -> str | None:

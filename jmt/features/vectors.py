@@ -39,6 +39,18 @@ def load_vectors(settings: Vectors, wanted: Collection[str]) -> tuple[WordList, 
     return WordList(list(vectors)), principal_components(table, settings.width)
 
 
+def find_vectors(path: Path, units: Collection[str], lowercase: bool) -> dict[str, np.ndarray]:
+    """The vectors that a file has for some units. A unit's own spelling wins over a cased one."""
+    exact: dict[str, np.ndarray] = {}
+    cased: dict[str, np.ndarray] = {}
+    for line, word, numbers in _read_rows(path):
+        unit = word.lower() if lowercase else word
+        found = exact if unit == word else cased
+        if unit in units and unit not in found:
+            found[unit] = _parse(numbers, path, line)
+    return cased | exact
+
+
 def _read_rows(path: Path) -> Iterator[tuple[int, str, str]]:
     """Each line's number, word and numbers. A word is whatever comes before the numbers."""
     _check_is_text(path)

@@ -46,6 +46,11 @@ class LearnedEmbedding(TableEmbedding):
         super().__init__()
         self.table = nn.Parameter(torch.empty(size, width).uniform_(-initial_range, initial_range))
 
+    @torch.no_grad()
+    def fill(self, rows: list[int], vectors: np.ndarray) -> None:
+        """Start some rows from (rows, at most the table's width) vectors."""
+        self.table[rows, : vectors.shape[1]] = _standardized(vectors).float()
+
     def look_up(self, rows: Tensor) -> Tensor:
         return functional.embedding(rows, self.table, sparse=self.training)
 
@@ -113,12 +118,16 @@ class FrozenEmbedding(TableEmbedding):
 
     def fill(self, vectors: np.ndarray) -> None:
         """Store (size, width) vectors."""
-        standardized = torch.from_numpy(vectors / (vectors.std() or 1) * PRETRAINED_SIZE)
+        standardized = _standardized(vectors)
         self.scales.copy_(standardized.abs().amax(dim=0).clamp(min=1e-6) / 127)
         self.table.copy_((standardized / self.scales).round())
 
     def look_up(self, rows: Tensor) -> Tensor:
         return self.table[rows].float() * self.scales
+
+
+def _standardized(vectors: np.ndarray) -> Tensor:
+    return torch.from_numpy(vectors / (vectors.std() or 1) * PRETRAINED_SIZE)
 
 
 def build_embedding(settings: Embedding, lexicon: Any) -> Any:

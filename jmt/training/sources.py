@@ -10,6 +10,7 @@ from jmt.corpus.sentence import Sentence
 from jmt.features.lexicons import Lexicon, Vocabulary, normalize
 from jmt.features.places import Places
 from jmt.features.pretrained import load_pieces, open_source
+from jmt.features.starting_rows import starting_rows
 from jmt.features.vectors import load_vectors
 from jmt.model.transformer import describe_encoder
 
@@ -48,7 +49,7 @@ def prepare_embedding(
         return Source(settings, old)
     if isinstance(settings, Counted):
         vocabulary = old.extended(words) if old else Vocabulary.from_words(settings, words)
-        return Source(settings, vocabulary)
+        return Source(settings, vocabulary, () if old else starting_rows(key, vocabulary))
     if old:
         return Source(settings, old)
     if isinstance(settings, Transformer):
@@ -62,7 +63,7 @@ def prepare_embedding(
 
 def _load_table(key: str, settings: Pieces | Vectors, words: Counter[str]) -> Any:
     if isinstance(settings, Pieces):
-        return load_pieces(f"{key}.source", settings)
+        return load_pieces(f"{key}.source", settings.source, settings.width)
     return load_vectors(settings, words)
 
 

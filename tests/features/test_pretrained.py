@@ -6,7 +6,6 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import jmt
-from jmt.config.embeddings import Pieces
 from jmt.errors import UserError
 from jmt.features.pretrained import load_pieces
 
@@ -46,13 +45,13 @@ def distances(table):
 
 
 def test_words_are_cut_into_pieces(source):
-    pieces, _ = load_pieces("key", Pieces(source=str(source)))
+    pieces, _ = load_pieces("key", str(source), 256)
     assert pieces.rows(["Dogs", "xyz", " "]) == [[1, 3], [0], [0]]
 
 
 def test_the_principal_components_keep_the_tables_geometry(source):
-    _, whole = load_pieces("key", Pieces(source=str(source), width=99))
-    _, narrow = load_pieces("key", Pieces(source=str(source), width=2))
+    _, whole = load_pieces("key", str(source), 99)
+    _, narrow = load_pieces("key", str(source), 2)
     np.testing.assert_allclose(distances(whole), distances(TABLE), atol=1e-5)
     largest = np.linalg.svd(TABLE - TABLE.mean(axis=0), compute_uv=False)[:2]
     np.testing.assert_allclose(np.linalg.norm(narrow, axis=0), largest, rtol=1e-4)
@@ -75,13 +74,13 @@ def test_a_model_keeps_the_table_and_needs_its_source_no_more(source, tmp_path):
 def test_a_missing_file_is_named(source, name):
     (source / name).unlink()
     with pytest.raises(UserError, match=name):
-        load_pieces("key", Pieces(source=str(source)))
+        load_pieces("key", str(source), 256)
 
 
 def test_weights_without_a_table_are_refused(source):
     save_file({"small": TABLE[:2]}, source / "model.safetensors")
     with pytest.raises(UserError, match=r"^key: .*no table"):
-        load_pieces("key", Pieces(source=str(source)))
+        load_pieces("key", str(source), 256)
 
 
 def test_a_table_that_no_layer_reads_is_no_crash(source, tmp_path):
