@@ -7,7 +7,13 @@ from importlib.util import find_spec
 
 from jmt.errors import UserError
 
-_MODULES = {"serve": ("fastapi", "uvicorn"), "transformer": ("transformers",)}
+_MODULES = {
+    "serve": ("fastapi", "uvicorn"),
+    "transformer": ("transformers",),
+    "vectors": ("gensim",),
+    "statistics": ("sklearn", "scipy"),
+    "games": ("gymnasium", "minigrid", "ale_py"),
+}
 
 
 def require_extra(extra: str) -> None:

@@ -1,7 +1,11 @@
-"""Writing a file so that it is whole or untouched, whatever interrupts."""
+"""Writing files so that each is whole or untouched, whatever interrupts or competes."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from jmt.errors import UserError
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -16,3 +20,16 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path, refusal: str) -> Iterator[None]:
+    """Keep a folder to this process, or say ``refusal`` if another has it."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise UserError(f"{folder}: {refusal}") from None
+    with lock:
+        yield

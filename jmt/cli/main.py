@@ -12,6 +12,7 @@ from jmt.cli.evaluate import evaluate
 from jmt.cli.export import export
 from jmt.cli.predict import predict
 from jmt.cli.serve import serve
+from jmt.cli.studies import study
 from jmt.cli.train import train
 from jmt.errors import UserError
 
@@ -25,6 +26,7 @@ app = typer.Typer(
 )
 for command in (train, evaluate, predict, serve, export, data):
     app.command()(command)
+app.add_typer(study, name="study")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

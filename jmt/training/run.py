@@ -2,21 +2,18 @@
 
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from jmt.config.schema import Config
 from jmt.config.training import Training
 from jmt.errors import UserError
 from jmt.features.folder import write_blueprint
 from jmt.features.runs import RECORD, SUMMARY, choose_folder, record_of
-from jmt.files import write_atomically
+from jmt.files import locked, write_atomically
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
 from jmt.inference.model import Model
@@ -54,7 +51,9 @@ def train_into_folder(
             return folder
         run = Run(config, start, folder, group)
         try:
-            with _locked(folder, group):
+            with ExitStack() as stack:
+                lock = locked(folder, "another process is training there")
+                group.from_lead(partial(stack.enter_context, lock))
                 run.begin()
                 while not should_stop(run.history, config.training):
                     run.run_epoch()
@@ -65,23 +64,6 @@ def train_into_folder(
             )
             raise UserError(f"epoch {len(run.history) + 1}: {error}; {kept}") from None
     return folder
-
-
-@contextmanager
-def _locked(folder: Path, group: Group) -> Iterator[None]:
-    lock = FileLock(folder / ".lock", timeout=0)
-
-    def acquire() -> None:
-        try:
-            lock.acquire()
-        except Timeout:
-            raise UserError(f"{folder}: another process is training there") from None
-
-    group.from_lead(acquire)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _tidy(config: Config, folder: Path) -> None:

@@ -1,0 +1,45 @@
+"""What the studies' commands share."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from jmt.reports.sheet import Sheet
+
+logger = logging.getLogger(__name__)
+
+Quick = Annotated[
+    bool, Option("--quick", help="A tiny form on bundled data, to try it out. Needs no network.")
+]
+Out = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR",
+        help="Where results go, and runs are kept to resume from. By default results/<study>, "
+        "or with --quick runs/<study>-quick.",
+    ),
+]
+Seeds = Annotated[int | None, Option(min=1, metavar="K", help="How often to repeat each run.")]
+Jobs = Annotated[
+    int | None, Option(min=1, metavar="N", help="Runs at a time. By default one for each core.")
+]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
+]
+
+
+def study_folder(name: str, out: Path | None, quick: bool) -> Path:
+    return out or (Path("runs", f"{name}-quick") if quick else Path("results", name))
+
+
+def show(sheets: Iterable["Sheet"], folder: Path) -> None:
+    from rich.console import Console
+
+    for sheet in sheets:
+        Console().print(sheet.for_terminal(), "")
+    logger.info("The results are in %s", folder)

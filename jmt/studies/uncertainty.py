@@ -1,0 +1,51 @@
+"""How far a measured figure can be trusted."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+_RESAMPLES = 2000
+
+
+class Interval(NamedTuple):
+    """An estimate, and the range that holds the true value with 95% confidence."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def sign(self) -> Literal[-1, 0, 1]:
+        """0 if the range includes zero."""
+        return 1 if self.low > 0 else -1 if self.high < 0 else 0
+
+
+def ratio_interval(counts: np.ndarray, baseline: np.ndarray | None = None) -> Interval:
+    """Bootstrap a score over its examples, or else its paired difference from a baseline's.
+
+    Accuracy, F1 and mean squared error are all a ratio of two sums over the examples.
+
+    Args:
+        counts: (seeds, examples, 2): what each example adds above and below the line. The score
+            is the mean over the seeds.
+        baseline: The same for another system on the same examples, with any number of seeds.
+    """
+    examples = counts.shape[1]
+    drawn = np.random.default_rng(0).integers(examples, size=(_RESAMPLES, examples))
+    weights = np.stack(
+        [np.ones(examples), *(np.bincount(row, minlength=examples) for row in drawn)]
+    )
+    scores = _ratios(weights, counts) - (0 if baseline is None else _ratios(weights, baseline))
+    return Interval(float(scores[0]), *map(float, np.percentile(scores[1:], [2.5, 97.5])))
+
+
+def mean_and_spread(values: Sequence[float]) -> tuple[float, float | None]:
+    """The mean over seeds and their standard deviation, which one seed does not have."""
+    return float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+
+def _ratios(weights: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """(resamples, examples) and (seeds, examples, 2) to (resamples,). A ratio over 0 is 0."""
+    above, below = np.moveaxis(weights @ counts, -1, 0)
+    return np.divide(above, below, out=np.zeros_like(above), where=below != 0).mean(axis=0)
