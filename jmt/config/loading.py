@@ -18,7 +18,7 @@ from jmt.errors import UserError
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
 _METAL_SUFFIXES = (".conf", ".hocon")
 _NAMED_ENTRIES = ("embeddings", "layers", "tasks")
-_FILES = {("tasks", "*", split) for split in SPLITS} | {
+_FILES = {("tasks", "*", key) for key in (*SPLITS, "folder")} | {
     ("embeddings", "*", key) for key in ("file", "cache")
 }
 _MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "source")}

@@ -57,7 +57,7 @@ def _other_sources(record: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _data(task: Mapping[str, Any]) -> str:
-    return _short(task.get("train") or task["corpus"] or "examples in memory")
+    return _short(task.get("train") or task.get("folder") or task["corpus"] or "examples in memory")
 
 
 def _short(source: str) -> str:

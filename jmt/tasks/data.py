@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jmt.config.task import TaskSettings
 from jmt.corpus.catalogue import find_corpus
 from jmt.corpus.records import to_example
+from jmt.corpus.sections import section_files
 from jmt.corpus.sentence import Example
 from jmt.errors import UserError
 from jmt.tasks.registry import TASK_TYPES
@@ -35,6 +36,11 @@ def read_splits(name: str, settings: TaskSettings) -> Splits:
 
 def read_split(name: str, settings: TaskSettings, split: str) -> list[Example]:
     """The examples that a config gives for a split: none if it names no source."""
+    if split in settings.sections and getattr(settings, split) is None:
+        if settings.folder is None:
+            raise UserError(f"tasks.{name}.folder: name the folder that holds the sections")
+        files = section_files(Path(settings.folder), *settings.sections[split])
+        return [example for path in files for example in read_file(name, settings, path)]
     source = find_source(settings, split)
     if source is None:
         return []

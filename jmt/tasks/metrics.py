@@ -58,6 +58,13 @@ def attachment_scores(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -
     Relation subtypes are ignored. A word that has no gold head is left out, and one that has no
     gold relation is left out of the labelled scores.
     """
+    return {name: _share(own) for name, own in attachment_outcomes(gold, predicted).items()}
+
+
+def attachment_outcomes(
+    gold: Sequence[Sentence], predicted: Sequence[Sentence]
+) -> dict[str, list[bool]]:
+    """For each of those scores, whether each word that counts is right."""
     outcomes: dict[str, list[bool]] = {
         name: [] for name in ("uas", "las", "uas_no_punctuation", "las_no_punctuation")
     }
@@ -70,7 +77,7 @@ def attachment_scores(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -
                 outcomes["uas" + suffix].append(head == gold_head)
                 if gold_relation != NO_LABEL:
                     outcomes["las" + suffix].append(head == gold_head and relation == gold_relation)
-    return {name: _share(correct) for name, correct in outcomes.items()}
+    return outcomes
 
 
 def regression_scores(gold: Sequence[float], predicted: Sequence[float]) -> dict[str, float]:
@@ -108,13 +115,16 @@ def _arcs(sentence: Sentence) -> list[tuple[int, str]]:
 
 
 def _punctuation(sentence: Sentence) -> list[bool]:
-    """Whether each word is punctuation, by its universal tag or, lacking that, its Penn tag."""
+    """Whether each word is punctuation, by its universal tag or, lacking that, its Penn tag.
+
+    In that column, converters of the Penn Treebank repeat the Penn tag or write a full stop.
+    """
     untagged = [NO_LABEL] * len(sentence.words)
     tags = zip(
         sentence.tags.get("upos", untagged), sentence.tags.get("xpos", untagged), strict=True
     )
     return [
-        penn in _PENN_PUNCTUATION if universal == NO_LABEL else universal == "PUNCT"
+        universal == "PUNCT" or (penn in _PENN_PUNCTUATION and universal in (NO_LABEL, penn, "."))
         for universal, penn in tags
     ]
 

@@ -22,7 +22,7 @@ from jmt.features.topology import Part
 from jmt.model.network import Network
 from jmt.model.weights import read_weights
 
-_DATA_KEYS = {"corpus", "holdout", *SPLITS, *Pace.model_fields}
+_DATA_KEYS = {"corpus", "folder", "sections", "holdout", *SPLITS, *Pace.model_fields}
 _CHANGEABLE_KEYS = {"dropout", "predicate_column", *_DATA_KEYS, *Layout.model_fields}
 
 Origins = dict[nn.Parameter, tuple[Tensor, float]]
@@ -83,7 +83,7 @@ def _continue(name: str, old: dict[str, Any], new: dict[str, Any] | None) -> dic
     for key in (old.keys() & new.keys()) - _CHANGEABLE_KEYS:
         if new[key] != old[key]:
             raise UserError(f"tasks.{name}.{key}: in the model of start_from it is {old[key]!r}")
-    dropped = _DATA_KEYS if new.keys() & {"train", "corpus"} else Pace.model_fields
+    dropped = _DATA_KEYS if new.keys() & {"train", "corpus", "folder"} else Pace.model_fields
     return {key: value for key, value in old.items() if key not in dropped} | new
 
 
