@@ -47,8 +47,11 @@ class Job:
         call = json.dumps([self.function.__name__, self.arguments])
         return hashlib.sha256(call.encode()).hexdigest()[:16]
 
+    def folder(self, out: Path) -> Path:
+        return out / "runs" / self.key
+
     def result_file(self, out: Path) -> Path:
-        return out / "runs" / f"{self.key}.json"
+        return self.folder(out).with_suffix(".json")
 
 
 def run_jobs(jobs: Sequence[Job], out: Path, workers: int | None = None) -> list[Result]:
@@ -117,7 +120,7 @@ def _run(job: Job, out: Path) -> None:
     file, start = job.result_file(out), time.process_time()
     try:
         with _quiet(file.with_suffix(".log")):
-            result = job.function(file.with_suffix(""), **job.arguments)
+            result = job.function(job.folder(out), **job.arguments)
     except UserError as error:
         raise UserError(f"{job.name}: {error}") from None
     result = {"cpu_seconds": round(time.process_time() - start, 1), **result}

@@ -6,8 +6,10 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import jmt
+from jmt.config.loading import load_config
 from jmt.errors import UserError
 from jmt.features.pretrained import load_pieces
+from jmt.training.preparation import build_network, load_data
 
 PIECES = ["[UNK]", "dog", "cat", "##s", "run", "sleep", "hound"]
 TABLE = np.random.default_rng(0).normal(size=(len(PIECES), 4)).astype(np.float32)
@@ -90,3 +92,13 @@ def test_a_table_that_no_layer_reads_is_no_crash(source, tmp_path):
         assert jmt.train(values, tmp_path / "run", device="cpu").tasks == ["pos"]
     except UserError as error:
         assert str(error).startswith("embeddings.pieces")
+
+
+def test_a_word_starts_as_the_mean_of_its_pieces(source):
+    words = load_config(
+        config(source, embeddings={"words": {"type": "words", "source": str(source)}})
+    )
+    table = getattr(build_network(words, load_data(words)), "embeddings/words").table
+    found = distances(table[1:, :4].detach().numpy())
+    wanted = distances(np.stack([TABLE[[1, 3]].mean(axis=0), *TABLE[[4, 5, 2]]]))
+    assert found / found.max() == pytest.approx(wanted / wanted.max(), abs=1e-5)

@@ -1,0 +1,1 @@
+"""The fifteen tables of Hashimoto et al. (2017). ``tables.yaml`` says what is in each."""

@@ -1,0 +1,106 @@
+"""The runs behind the tables: a base config with some of its tasks, overrides and a seed."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from jmt.config.loading import ConfigSource, load_config
+from jmt.config.schema import Config
+from jmt.config.task import SPLITS
+from jmt.errors import UserError
+from jmt.features.runs import record_of
+from jmt.inference.evaluation import evaluate
+from jmt.inference.loading import load
+from jmt.studies.paper.design import TASKS, design
+from jmt.studies.paper.tallies import tally_examples
+from jmt.studies.runner import Job, Result
+from jmt.tasks.data import Splits, digest, read_splits
+from jmt.tasks.registry import task_settings
+from jmt.training.preparation import load_data
+from jmt.training.run import train_into_folder
+
+_NARROW = ["embeddings.words.width=8", "embeddings.characters.width=8", "encoder.units=8"]
+
+
+class Runs:
+    """Checks the base config and its data once, before anything is trained."""
+
+    def __init__(self, source: ConfigSource, overrides: Sequence[str], seeds: int | None) -> None:
+        self._source, self._overrides, self._seeds = source, overrides, seeds
+        self.base = load_config(source, overrides)
+        _check(self.base)
+        self.data = load_data(self.base)
+        for name, splits in self.data.items():
+            if not splits.test:
+                raise UserError(f"tasks.{name}.test: the tables need a test file")
+        self._checksum = _checksum(self.base, self.data)
+
+    def jobs(self, model: str, task: str) -> list[Job]:
+        """For each seed, the run in which one of the design's models learns a task."""
+        variant = design().models[model]
+        tasks = variant.trained_with(task)
+        changes = [*self._overrides, *variant.set]
+        changes += [f"tasks.{name}=null" for name in self.base.tasks if name not in tasks]
+        changes += ["training.select=null"] * (self.base.training.select not in tasks)
+        name = model if variant.tasks else f"{model}: {task}"
+        cost = sum(depth * self._words(own) for depth, own in enumerate(tasks, 1))
+        jobs = []
+        for offset in range(self._seeds or variant.seeds):
+            seed = self.base.training.seed + offset
+            config = load_config(self._source, [*changes, f"training.seed={seed}"])
+            arguments = {"record": record_of(config), "checksum": self._checksum}
+            jobs.append(Job(f"{name}, seed {seed}", train_and_tally, arguments, cost))
+        return jobs
+
+    def _words(self, task: str) -> int:
+        return sum(len(row.words) for example in self.data[task].train for row in example.sentences)
+
+
+def train_and_tally(folder: Path, record: dict[str, Any], checksum: str) -> Result:
+    """The tallies of each split, task and metric. The model stays in the folder."""
+    config = Config.model_validate(record)
+    model = load(train_into_folder(config, folder, resume=True), threads=1)
+    data = {name: read_splits(name, task_settings(name, own)) for name, own in config.tasks.items()}
+    result: Result = {"dev": {}, "test": {}}
+    for name, splits in data.items():
+        known = {
+            word for example in splits.train for row in example.sentences for word in row.words
+        }
+        for split, tallies in result.items():
+            evaluation = evaluate(model, {name: getattr(splits, split)})[name]
+            tallies[name] = tally_examples(evaluation, known)
+    return result
+
+
+def quick_config() -> tuple[ConfigSource, list[str]]:
+    """The paper's model, very narrow, on a little of the bundled sample."""
+    tasks = {
+        name: {split: task[split] for split in SPLITS}
+        | {"column": task.get("column"), "corpus": None}
+        | {"passes": 0.1, "hidden": [8], "label_width": 4}
+        for name, task in load_config("sample").tasks.items()
+    }
+    return {"extends": "paper", "name": "quick", "tasks": tasks}, [*_NARROW, "training.epochs=1"]
+
+
+def _check(base: Config) -> None:
+    if list(base.tasks) != list(TASKS.values()):
+        raise UserError(
+            f"tasks: the tables need exactly {', '.join(TASKS.values())}, in that order"
+        )
+    is_plain_ladder = base.layers is None and base.encoder.type == "lstm" and not base.start_from
+    if not is_plain_ladder or not {"words", "characters"} <= base.embeddings.keys():
+        raise UserError(
+            "the tables need a ladder of lstm layers on the embeddings words and characters; "
+            "begin the config with 'extends: paper'"
+        )
+
+
+def _checksum(base: Config, data: dict[str, Splits]) -> str:
+    checksum = digest(data) + digest({name: Splits(data[name].test, [], []) for name in data})
+    for embedding in base.embeddings.values():
+        if path := getattr(embedding, "file", None):
+            with Path(path).open("rb") as file:
+                checksum += hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    return checksum
