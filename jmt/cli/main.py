@@ -14,6 +14,7 @@ from jmt.cli.predict import predict
 from jmt.cli.serve import serve
 from jmt.cli.studies import study
 from jmt.cli.train import train
+from jmt.cli.vectors import vectors
 from jmt.errors import UserError
 
 app = typer.Typer(
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (train, evaluate, predict, serve, export, data):
+for command in (train, evaluate, predict, serve, export, data, vectors):
     app.command()(command)
 app.add_typer(study, name="study")
 
