@@ -102,7 +102,7 @@ def read_lexicon(name: str, settings: Embedding, description: str) -> Lexicon | 
 
 def _describe_task(task: Task[Any]) -> dict[str, Any]:
     learned = {field.name: getattr(task, field.name) for field in fields(task)[2:]}
-    return {"settings": task.settings.model_dump(exclude=set(SPLITS)), **learned}
+    return {"settings": task.settings.model_dump(exclude={*SPLITS, "folder"}), **learned}
 
 
 def _restore_task(name: str, settings: dict[str, Any], **learned: Any) -> Task[Any]:
