@@ -44,6 +44,11 @@ def extension(path: Path | None) -> str:
     return "" if path is None else Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def is_conllu(path: Path | None) -> bool:
+    """CoNLL-X is read the same way."""
+    return extension(path) in (".conllu", ".conllx")
+
+
 def read_lines(path: Path | None, comment: str | None = None) -> Iterator[Line]:
     """Yield each line as soon as it has arrived, except those that start with ``comment``."""
     with open_bytes(path) as stream:

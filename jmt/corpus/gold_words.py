@@ -6,7 +6,7 @@ from pathlib import Path
 from jmt.config.layout import Layout
 from jmt.corpus import columns, conllu, metal
 from jmt.corpus.block import Block
-from jmt.corpus.files import extension, fault
+from jmt.corpus.files import fault, is_conllu
 from jmt.corpus.frames import find_frames
 from jmt.corpus.gold import Gold, check_format, gather, interned, rename
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Example, Frame, Sentence
@@ -30,14 +30,14 @@ def read_tags(path: Path, layout: Layout, task: str) -> Gold:
 def read_frames(path: Path, layout: Layout, task: str, predicate_column: int | None) -> Gold:
     """Read the sentences that have ``frames[task]`` from CoNLL-U or Metal's full format."""
     check_format(path, layout, "frames", ("conllu", "metal"))
-    is_conllu = (layout.format or _usual_format(path, "metal")) == "conllu"
-    if layout.column and (predicate_column or not is_conllu):
+    in_conllu = (layout.format or _usual_format(path, "metal")) == "conllu"
+    if layout.column and (predicate_column or not in_conllu):
         raise fault(path, None, "each frame has a column of labels of its own; leave out column")
-    if predicate_column and not is_conllu:
+    if predicate_column and not in_conllu:
         raise fault(path, None, "only CoNLL-U has a predicate_column; set format: conllu")
     missing = OUTSIDE if predicate_column else NO_LABEL
     sentences = []
-    for block in _blocks(path, layout) if is_conllu else metal.read_blocks(path, layout.comment):
+    for block in _blocks(path, layout) if in_conllu else metal.read_blocks(path, layout.comment):
         sentence = _to_sentence(block, layout)
         frames = sentence.frames[task] = [
             Frame(heads, _labels(block, layout.column or column, layout, missing))
@@ -109,7 +109,7 @@ def _read_tree(block: Block, layout: Layout) -> tuple[Sentence, int]:
 
 
 def _usual_format(path: Path, otherwise: str) -> str:
-    return "conllu" if extension(path) == ".conllu" else otherwise
+    return "conllu" if is_conllu(path) else otherwise
 
 
 def _blocks(path: Path, layout: Layout) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from typing import Literal
 from jmt.config.layout import Layout
 from jmt.corpus import columns, conllu, metal
 from jmt.corpus.block import Block
-from jmt.corpus.files import check_length, extension, fault, read_lines, read_pieces
+from jmt.corpus.files import check_length, extension, fault, is_conllu, read_lines, read_pieces
 from jmt.corpus.headers import Wanted
 from jmt.corpus.sentence import Pair, Sentence
 from jmt.corpus.tables import TABLE_EXTENSIONS, read_table
@@ -22,7 +22,7 @@ _COLUMN_EXTENSIONS = (".conll", ".iob", ".iob2", ".bio")
 def input_kind(path: Path | None, takes_pairs: bool = True) -> InputKind:
     """The kind of input that a file's extension stands for. Standard input is text."""
     suffix = extension(path)
-    if suffix in (".conllu", ".conllx"):
+    if is_conllu(path):
         return "conllu"
     if suffix in TABLE_EXTENSIONS:
         return "pairs" if takes_pairs else "sentences"

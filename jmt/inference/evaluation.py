@@ -10,7 +10,7 @@ from typing import Any
 
 from jmt.config.section import unknown_name
 from jmt.corpus.catalogue import find_corpus
-from jmt.corpus.files import extension
+from jmt.corpus.files import is_conllu
 from jmt.corpus.sentence import Example, Pair
 from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
@@ -91,12 +91,12 @@ def own_examples(
 def file_examples(model: Model, file: Path, names: Sequence[str]) -> dict[str, list[Example]]:
     """Another file, read as each task's own were. With no names, for the tasks that it suits."""
     tasks = model.blueprint.tasks
-    is_conllu = extension(file) == ".conllu"
-    suited = [name for name in tasks if (tasks[name].settings.format == "conllu") == is_conllu]
-    if not names and (not suited or (len(suited) > 1 and not is_conllu)):
+    in_conllu = is_conllu(file)
+    suited = [name for name in tasks if (tasks[name].settings.format == "conllu") == in_conllu]
+    if not names and (not suited or (len(suited) > 1 and not in_conllu)):
         raise UserError(f"{file}: say with --task which of {', '.join(tasks)} it has labels for")
     for name in _checked(model, names):
-        if is_conllu and name not in suited and tasks[name].unit != "tree":
+        if in_conllu and name not in suited and tasks[name].unit != "tree":
             raise UserError(f"{file}: the task {name} was not trained on a column of CoNLL-U")
     return {name: read_file(name, tasks[name].settings, file) for name in names or suited}
 
