@@ -1,41 +1,40 @@
 """A model's card: its tasks, its scores, and the data and licences that it rests on."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from jmt.corpus.catalogue import catalogue
 from jmt.reports.metrics import metric_name, metric_value
-from jmt.reports.text import printable
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]")
+from jmt.reports.sheet import Sheet, markdown_text
 
 
 def model_card(record: Mapping[str, Any], summary: Mapping[str, Any]) -> str:
     """Markdown for the model hub. Files are named without their folders."""
     tasks = [
-        (name, task["type"], _data(task), _scores(summary["dev"].get(name)))
+        [name, task["type"], _data(task), _scores(summary["dev"].get(name))]
         for name, task in record["tasks"].items()
     ]
     distillation = record["distillation"] or {}
     used = [task["corpus"] for task in record["tasks"].values()] + distillation.get("corpora", [])
     corpora = [
-        (corpus.name, corpus.licence, corpus.credit)
+        [corpus.name, corpus.licence, corpus.credit]
         for corpus in catalogue().values()
         if corpus.name in used
     ]
     paragraphs = [
         "---\nlibrary_name: joint-many-task\n---",
-        f"# {_text(record['name'])}",
+        f"# {markdown_text(record['name'])}",
         "A model for `jmt`. Load it with `jmt.load(FOLDER)` or `jmt predict --model FOLDER`.",
-        _table(("Task", "Type", "Training data", "Dev scores"), tasks),
-        _text(summary["note"] or ""),
-        _text(f"Trained for {summary['epochs']} epoch(s) on {summary['hardware']}."),
+        Sheet("Tasks", ["Task", "Type", "Training data", "Dev scores"], tasks).as_markdown(),
+        markdown_text(summary["note"] or ""),
+        markdown_text(f"Trained for {summary['epochs']} epoch(s) on {summary['hardware']}."),
         "## Sources and licences",
         "The terms of all that a model was made from may bind those who use it.",
-        _table(("Corpus", "Licence", "Labelled by"), corpora) if corpora else "",
-        "\n".join(f"- {_text(line)}" for line in _other_sources(record)),
+        Sheet("Corpora", ["Corpus", "Licence", "Labelled by"], corpora).as_markdown()
+        if corpora
+        else "",
+        "\n".join(f"- {markdown_text(line)}" for line in _other_sources(record)),
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
@@ -68,12 +67,3 @@ def _scores(scores: Mapping[str, float] | None) -> str:
     if scores is None:
         return "not trained in this run"
     return ", ".join(f"{metric_name(key)} {metric_value(key, scores[key])}" for key in scores)
-
-
-def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    lines = [header, ("---",) * len(header), *(map(_text, row) for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text))

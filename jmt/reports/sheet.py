@@ -50,7 +50,7 @@ class Sheet(NamedTuple):
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*|<>&~$]|\](?=\()|(?<!\w)_|_(?!\w)", r"\\\g<0>", printable(text))
+    return re.sub(r"[\\`*_\[\]<>|&#~$]", r"\\\g<0>", printable(text))
 
 
 def _latex(text: str) -> str:
