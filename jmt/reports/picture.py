@@ -5,12 +5,13 @@ Everything but the spans takes the colour of the text around it, so any backgrou
 
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from jmt.corpus.sentence import Sentence
 from jmt.corpus.spans import Span
 from jmt.reports.arcs import Arc, stack_arcs
-from jmt.reports.templating import colour, render
+from jmt.reports.templating import colour, pictures
 from jmt.reports.text import pixel_width, shorten
 
 _WORD_SIZE = 17
@@ -82,8 +83,7 @@ def sentence_picture(sentence: Sentence) -> str:
         tooltip = _span_tooltip(sentence, task, span)
         return Label(shorten(span.label), (left + right) / 2, tooltip, right - left - 5, band)
 
-    return render(
-        "sentence.svg",
+    return pictures.get_template("sentence.svg").render(
         width=middles[-1] + widths[-1] / 2 if words else 0,
         height=foot + _ROW_HEIGHT * (len(rows) + 1) + 4,
         foot=foot,
@@ -103,6 +103,7 @@ def _word_spans(tags: Sequence[str]) -> list[Span]:
     return [Span(tag, word, word + 1) for word, tag in enumerate(tags)]
 
 
+@lru_cache(1024)
 def _label_width(label: str) -> float:
     return pixel_width(shorten(label), _LABEL_SIZE)
 

@@ -1,5 +1,8 @@
 """The templates of every page and picture. Whatever is put into one is escaped."""
 
+import html
+from functools import lru_cache
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -20,10 +23,20 @@ def render(template: str, /, **values: object) -> str:
 
 def _finalize(value: object) -> object:
     if isinstance(value, float):
-        return f"{value:.1f}".removesuffix(".0")
+        return _pixels(value)
     if isinstance(value, str) and not isinstance(value, Markup):
         return printable(value)
     return value
+
+
+def _escaped(value: float | str) -> str:
+    """What ``_finalize`` and automatic escaping give together, at less cost."""
+    return html.escape(printable(value)) if isinstance(value, str) else _pixels(value)
+
+
+@lru_cache(4096)
+def _pixels(value: float) -> str:
+    return f"{value:.1f}".removesuffix(".0")
 
 
 templates = Environment(
@@ -39,3 +52,6 @@ templates.globals.update(
     FONT="Helvetica, Arial, sans-serif", colour=colour, metric_value=metric_value
 )
 templates.filters.update(abbreviate=abbreviate, metric_name=metric_name, shorten=shorten)
+
+pictures = templates.overlay(autoescape=False, finalize=_escaped)
+"""For templates of only numbers and plain text, of which one page may have millions."""
