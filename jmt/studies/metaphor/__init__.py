@@ -1,0 +1,1 @@
+"""Metaphor detection from attribute vectors (Bulat, Clark and Shutova 2017)."""
