@@ -6,6 +6,31 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from jmt.config.section import Name, Probability, Section
 
+Order = Literal[
+    "left_to_right", "right_to_left", "bidirectional", "supervised", "semi_supervised", "latent"
+]
+
+
+class Tree(Section):
+    """A shift-reduce Tree-LSTM that composes a layer's word states into one sentence vector."""
+
+    order: Order
+    parser: str | None = None
+    """The model whose trees the supervised orders learn from. Without one, the data has heads."""
+    parsed_epochs: PositiveInt = 3
+    """For how long ``semi_supervised`` follows those trees."""
+    tracking: PositiveInt | None = None
+    """The units of a tracking LSTM."""
+    policy_width: PositiveInt = 64
+
+    @property
+    def needs_trees(self) -> bool:
+        return self.order in ("supervised", "semi_supervised")
+
+    @property
+    def has_policy(self) -> bool:
+        return self.needs_trees or self.order == "latent"
+
 
 class Encoder(Section):
     """How a layer computes its states."""
@@ -19,6 +44,7 @@ class Encoder(Section):
     input_dropout: Probability = 0.33
     vertical_dropout: Probability = 0.3
     dropout_mask: Literal["word", "sentence"] = "sentence"
+    tree: Tree | None = None
 
     @field_validator("highway")
     @classmethod

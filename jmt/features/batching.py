@@ -12,7 +12,7 @@ a batch once:
 =====================  =============  ====================================================
 
 For a table of ``Places``, ``<embedding>.rows`` is (rows, words) and the only array. A model with
-a ``dual`` task also gets ``given_heads``, of the same shape.
+a ``dual`` task or a supervised tree also gets ``given_heads``, of the same shape.
 """
 
 from array import array

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jmt.config.embeddings import Embedding, Feature
-from jmt.config.layers import Layer
+from jmt.config.layers import Layer, Tree
 from jmt.features.batching import Featurizer
 from jmt.features.lexicons import Lexicon
 from jmt.features.places import Places
@@ -28,6 +28,7 @@ class Blueprint:
     def __post_init__(self) -> None:
         self.topology = Topology(self.embeddings, self.layers, self.tasks)
         gives_heads = any(task.unit == "frame" for task in self.tasks.values())
+        gives_heads |= any(tree.needs_trees for tree in self.trees(self.tasks).values())
         self.featurize = Featurizer(self.lexicons, gives_heads)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
@@ -55,6 +56,11 @@ class Blueprint:
     def given_features(self, request: Iterable[str]) -> list[str]:
         """Those among them that no task supplies."""
         return [name for name, feature in self.features(request).items() if not feature.task]
+
+    def trees(self, request: Iterable[str]) -> dict[str, Tree]:
+        """The trees that some tasks depend on, under the names of their layers."""
+        names = (part.name for part in self.plan(request) if part.kind == "layers")
+        return {name: tree for name in names if (tree := self.layers[name].tree)}
 
     def stages(self, request: Iterable[str]) -> list[list[str]]:
         """The requests to run in turn, so that a task comes after those that supply it.

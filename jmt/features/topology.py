@@ -49,6 +49,7 @@ class Topology:
             raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
         self._check_all_are_used()
         self._check_heads_are_given()
+        self._check_trees_are_pooled()
         self._check_names_are_free()
 
     def depth(self, task: str) -> int:
@@ -117,6 +118,16 @@ class Topology:
                     raise UserError(
                         f"embeddings.{name}: it needs a given head for each word, so only a dual "
                         f"task may depend on it, and {task} does; list the layers"
+                    )
+
+    def _check_trees_are_pooled(self) -> None:
+        for task in self._tasks.values():
+            is_pooled = task.settings.type in ("classification", "similarity")
+            for kind, name in [] if is_pooled else self.below([task.name]):
+                if kind == "layers" and self._layers[name].tree:
+                    raise UserError(
+                        f"tasks.{task.name}: it depends on the layer {name}, whose tree gives one "
+                        "vector for a whole sentence; only a classification or similarity task may"
                     )
 
     def _check_names_are_free(self) -> None:

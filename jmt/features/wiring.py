@@ -86,8 +86,8 @@ def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
     layers: dict[str, Layer] = {}
     words = list(config.embeddings)
     if config.encoder.type == "residual":  # It adds its inputs up, so they need its width.
-        projection = {**dict(config.encoder), "type": "projection", "depth": 1, "highway": False}
-        layers[_PROJECTION] = Layer(**projection, inputs=words)
+        plain: dict[str, Any] = {"type": "projection", "depth": 1, "highway": False, "tree": None}
+        layers[_PROJECTION] = Layer(**dict(config.encoder) | plain, inputs=words)
         words = [_PROJECTION]
 
     below: list[str] = []
@@ -102,7 +102,7 @@ def _ladder(config: Config, tasks: Tasks) -> dict[str, Layer]:
             shortcut = words if config.ladder.shortcuts or not below else []
             labels = list(taggers) if config.ladder.label_embeddings else []
             layers[name] = Layer(**dict(encoder), inputs=vertical + shortcut, labels=labels)
-            below = [name]
+            below = below if encoder.tree else [name]
         if task.unit == "word":
             taggers.append(name)
     return layers

@@ -27,7 +27,7 @@ def load(
         threads: How many cores to use: by default all, up to four.
         device: Where to compute, such as ``cuda``.
         backend: ``onnx`` runs the exported graphs, and is the default on a CPU. ``torch`` runs on
-            any device, and also opens an unfinished run or a model with a transformer.
+            any device, and also opens an unfinished run or a model with a transformer or a tree.
     """
     path = find_model(folder)
     if threads is not None and threads < 1:

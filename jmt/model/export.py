@@ -39,8 +39,10 @@ _CALIBRATION_SENTENCES = 128
 
 
 def can_export(network: Network) -> bool:
-    """A transformer's windows are cut in Python, so a model that has one runs in torch."""
-    return not any(isinstance(own, Transformer) for own in network.blueprint.embeddings.values())
+    """Python cuts a transformer's windows and steps through a tree, so these run in torch."""
+    blueprint = network.blueprint
+    has_transformer = any(isinstance(own, Transformer) for own in blueprint.embeddings.values())
+    return not (has_transformer or blueprint.trees(blueprint.tasks))
 
 
 def export_model(

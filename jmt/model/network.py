@@ -1,4 +1,4 @@
-"""The graph as a torch module. Start reading at ``Network.forward``."""
+"""The graph as a torch module. Start reading at ``Network.run``."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import reduce
@@ -17,6 +17,8 @@ from jmt.model.embeddings import LearnedEmbedding, build_embedding
 from jmt.model.heads.base import Head, HeadInputs, HeadSizes, Tensors
 from jmt.model.heads.pooling import max_pool
 from jmt.model.layers import LAYER_TYPES
+from jmt.model.trees.composer import Composition
+from jmt.model.trees.layer import TreeLayer
 
 
 class Network(nn.Module):
@@ -31,8 +33,15 @@ class Network(nn.Module):
             self.add_module(str(part), self._build(part))
 
     def forward(self, batch: Tensors, request: Collection[str]) -> dict[str, Tensors]:
-        """Run what the requested tasks need, each part once, and return their heads' outputs."""
+        """The outputs of the requested tasks' heads."""
+        return self.run(batch, request)[0]
+
+    def run(
+        self, batch: Tensors, request: Collection[str], draws: bool = False
+    ) -> tuple[dict[str, Tensors], dict[str, Composition]]:
+        """Run what some tasks need, each part once: to their outputs, and any layers' trees."""
         mask = _mask(batch)
+        trees: dict[str, Composition] = {}
         values: dict[Part, Tensor] = {}
         outputs: dict[str, Tensors] = {}
         for part in self.blueprint.plan(request):
@@ -45,6 +54,9 @@ class Network(nn.Module):
                 case "layers":
                     summed_labels = [reduce(torch.add, labels)] if labels else []
                     values[part] = module(sources + summed_labels, batch["lengths"])
+                    if isinstance(module, TreeLayer):  # Its vector stands at every word.
+                        trees[part.name] = module.compose(values[part], batch, draws)
+                        values[part] = trees[part.name].vectors[:, None].expand_as(values[part])
                 case "heads":
                     embedded = [values[source] for source in self._embeddings_below(part)]
                     inputs = HeadInputs(sources[0], mask, embedded, labels, batch)
@@ -55,7 +67,7 @@ class Network(nn.Module):
         if VECTOR in request:
             pooled = max_pool(values[self.blueprint.vector_layer], mask)
             outputs[VECTOR] = {"vectors": pooled}
-        return {name: outputs[name] for name in request}
+        return {name: outputs[name] for name in request}, trees
 
     def embed(self, part: Part, batch: Tensors) -> Tensor:
         module: Any = self.module(part)
@@ -63,8 +75,21 @@ class Network(nn.Module):
 
     def losses(self, batch: Tensors, targets: Mapping[str, Tensors]) -> dict[str, Tensor]:
         """The loss of each task that has targets, summed over the batch."""
-        outputs, mask = self(batch, targets), _mask(batch)
-        return {task: self.head(task).loss(outputs[task], mask, targets[task]) for task in targets}
+        baselines = self._baselines(batch, targets)
+        (outputs, trees), mask = self.run(batch, targets, draws=True), _mask(batch)
+        losses = {}
+        for task, gold in targets.items():
+            head: Any = self.head(task)
+            losses[task] = head.loss(outputs[task], mask, gold)
+            for name, layer in self.tree_layers([task]).items():
+                gained = head.example_losses(baselines.get(task, outputs[task]), gold)
+                gained = gained - head.example_losses(outputs[task], gold)
+                losses[task] = losses[task] + layer.policy_loss(trees[name], gained.detach())
+        return losses
+
+    def tree_layers(self, request: Iterable[str]) -> dict[str, Any]:
+        """The ``TreeLayer`` modules that some tasks depend on."""
+        return {name: self.module(Part("layers", name)) for name in self.blueprint.trees(request)}
 
     def module(self, part: Part) -> nn.Module:
         return self._modules[str(part)]  # type: ignore[return-value]
@@ -94,6 +119,16 @@ class Network(nn.Module):
                 rows = batch[f"{part.name}.rows"].flatten()
                 found[module.table] = torch.cat([rows, rows.new_tensor([UNKNOWN])]).unique()
         return found
+
+    def _baselines(self, batch: Tensors, request: Collection[str]) -> dict[str, Tensors]:
+        """The outputs on the likeliest trees, with the dropout that the next run will have."""
+        if not any(layer.explores for layer in self.tree_layers(request).values()):
+            return {}
+        devices = [self.device] if self.device.type == "cuda" else []
+        with torch.no_grad(), torch.random.fork_rng(devices):
+            outputs = self(batch, request)
+        torch.clear_autocast_cache()  # Weights that were cast here carry no gradient.
+        return outputs
 
     def _sources(self, part: Part) -> list[Part]:
         return [source for source in self._inputs[part] if source.kind != "labels"]
@@ -147,9 +182,10 @@ class Network(nn.Module):
             for source in settings.inputs
         ] + [settings.input_dropout] * len(label_widths)
         try:
-            return LAYER_TYPES[settings.type](settings, widths, dropouts)
+            module = LAYER_TYPES[settings.type](settings, widths, dropouts)
         except UserError as error:
             raise UserError(f"layers.{part.name}: {error}") from None
+        return TreeLayer(module, settings.tree) if settings.tree else module
 
 
 def _mask(batch: Tensors) -> Tensor:

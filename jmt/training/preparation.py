@@ -12,7 +12,7 @@ import torch
 from jmt.config.schema import Config
 from jmt.config.section import unknown_name
 from jmt.corpus.catalogue import catalogue
-from jmt.corpus.files import extension
+from jmt.corpus.files import is_conllu
 from jmt.corpus.sentence import Example
 from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
@@ -24,6 +24,7 @@ from jmt.tasks.data import Splits, count_overlaps, digest, find_source, read_spl
 from jmt.tasks.registry import TASK_TYPES, task_settings
 from jmt.training.distillation import Course, plan_course, read_text
 from jmt.training.growth import Start, copy_weights, guarded_parts
+from jmt.training.parsing import with_trees
 from jmt.training.schedule import Lesson
 from jmt.training.sources import count_words, prepare_embedding
 
@@ -45,10 +46,11 @@ class Prepared(NamedTuple):
 
 def prepare(config: Config, start: Start | None) -> Prepared:
     data = load_data(config, start)
-    if config.distillation is None:
-        return Prepared(data, build_network(config, data, start), None)
-    text = read_text(config.distillation, data)
+    text = read_text(config.distillation, data) if config.distillation else []
     network = build_network(config, data, start, text)
+    data = {name: with_trees(network.blueprint, name, splits) for name, splits in data.items()}
+    if config.distillation is None:
+        return Prepared(data, network, None)
     return Prepared(data, network, plan_course(config.distillation, network.blueprint, data, text))
 
 
@@ -131,7 +133,7 @@ def _task(config: Config, name: str, data: Mapping[str, Splits], start: Start | 
     if old and name not in data:
         return old
     source = find_source(settings, "train")
-    if isinstance(source, Path) and extension(source) == ".conllu" and not settings.format:
+    if isinstance(source, Path) and is_conllu(source) and not settings.format:
         settings = settings.model_copy(update={"format": "conllu"})  # Its labels go back there.
     task = TASK_TYPES[settings.type].from_examples(name, settings, data[name].train)
     if old and old.unit != task.unit:

@@ -110,6 +110,8 @@ class Run:
         cache_features(trainer, self.data)
 
     def run_epoch(self) -> None:
+        for layer in self.trainer.network.tree_layers(self.data).values():
+            layer.epoch = len(self.history) + 1
         with self.display.progress(len(self.history) + 1) as report:
             losses = self.trainer.train_epoch(len(self.history) + 1, report)
             self.history = self.group.from_lead(partial(self._close_epoch, losses))

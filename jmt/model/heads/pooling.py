@@ -46,6 +46,11 @@ class PoolingHead(Head):
         """The KL divergence, which for a single gold label is the cross-entropy."""
         return functional.kl_div(outputs["scores"], targets["distribution"], reduction="sum")
 
+    def example_losses(self, outputs: Tensors, targets: Tensors) -> Tensor:
+        """(examples,), the terms of ``loss``."""
+        terms = functional.kl_div(outputs["scores"], targets["distribution"], reduction="none")
+        return terms.sum(dim=-1)
+
     def _combine(self, first: Tensor, second: Tensor) -> list[Tensor]:
         difference = first - second if self.is_ordered else (first - second).abs()
         # Aligned words already hold the comparison, so how much there is of it counts too.
