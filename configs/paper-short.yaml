@@ -10,17 +10,20 @@ embeddings:
 
 tasks:
   dependency: {batch_size: null}
+  relatedness: {delta: 20}
+  entailment: {delta: 20}
 
 training:
   epochs: 5
+  rounds: 4   # So it climbs the ladder 20 times, as paper does.
   select: null
   batch_size: null
   batch_words: 800
   optimizer: adamw
   learning_rate: 0.005
   decay: linear
-  # A step is scaled by the rate, so these pull about as hard over a pass as the paper's do.
   weight_decay: 0.001
   head_weight_decay: 0.01
-  delta: 0.25
-  head_delta: 2.5
+  # Adam moves a weight at full speed however small its gradient, so each δ is that of english.
+  delta: 1
+  head_delta: 10

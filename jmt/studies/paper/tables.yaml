@@ -21,7 +21,13 @@ models:
       - tasks.pos.layer=dependency
       - tasks.chunk.layer=dependency
       - tasks.dependency.encoder.depth=3
-  No regularization: {tasks: ABCDE, set: [training.delta=0, training.head_delta=0]}
+  No regularization:
+    tasks: ABCDE
+    set:
+      - training.delta=0
+      - training.head_delta=0
+      - tasks.relatedness.delta=null
+      - tasks.entailment.delta=null
   No vertical links: {tasks: ABCDE, set: [ladder.vertical=false]}
   Random order: {tasks: ABCDE, set: [training.schedule=random_order]}
   Single, deeper:
