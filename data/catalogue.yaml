@@ -210,6 +210,36 @@ semcor-traits:
       url: https://raw.githubusercontent.com/bplank/multitasksemantics/f1790638dfe2244fe01b3d45d73dcc6a85b68e81/tasks/semcor_semantictraits/semcor_semantictraits_test.conll
       sha256: 18bfa4e0d5488e53ee0c2c88cf1ae27dfda2e367b41c4103077e9b9e42cdb08f
 
+pmb:
+  description: Short English sentences with semantic tags and CCG supertags (Parallel Meaning Bank 4.0.0, gold)
+  licence: MIT for this export; the annotations and texts keep the terms of their sources
+  credit: The Parallel Meaning Bank team (Abzianidze et al. 2017), exported by Rik van Noord
+  files:
+    train:
+      name: train.conll
+      url: https://raw.githubusercontent.com/RikVN/DRS_parsing/190838f9adea2af616eb76156d2e66c8565a6c6e/parsing/layer_data/4.0.0/en/gold/train.conll
+      sha256: cdbb6035a71112ad1c0e1707b9a16f7180cc78fe6e5d308f9240ec2da22a3f7a
+    dev:
+      name: dev.conll
+      url: https://raw.githubusercontent.com/RikVN/DRS_parsing/190838f9adea2af616eb76156d2e66c8565a6c6e/parsing/layer_data/4.0.0/en/gold/dev.conll
+      sha256: ac2abf3c55607a13efea523d258854633b1225d6173031e69bf56023adafc761
+    test:
+      name: test.conll
+      url: https://raw.githubusercontent.com/RikVN/DRS_parsing/190838f9adea2af616eb76156d2e66c8565a6c6e/parsing/layer_data/4.0.0/en/gold/test.conll
+      sha256: 1c6c137292ad2cb6750fa2fd22655bb17eb71aa282b9e15b88ba0a11217c83c9
+
+streusle:
+  description: >-
+    English web reviews with multiword expressions and supersenses (STREUSLE 3.0; its one file
+    serves as training data)
+  licence: CC BY-SA 4.0 for the annotations; ask before redistributing the reviews in another form
+  credit: Nathan Schneider, Noah Smith and colleagues (2014, 2015, 2016)
+  files:
+    train:
+      name: streusle.upos.tags
+      url: https://raw.githubusercontent.com/nert-nlp/streusle/1281f67c93c829d1c552ed5b71d91f298f5a49db/streusle.upos.tags
+      sha256: 88ed5ac69aece6c6de7b49e993e5ca8a95126de1987f90dc62bc49479042e172
+
 wordsim:
   description: English word pairs with similarity ratings (Rare Words, WordSim-353, SimLex-999)
   licence: None stated where the files are kept; each set has its authors' terms

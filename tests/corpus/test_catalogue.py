@@ -13,6 +13,8 @@ from jmt.corpus.catalogue import Corpus, catalogue, find_corpus
 from jmt.corpus.downloads import RemoteFile
 from jmt.errors import UserError
 
+NOT_FOR_TASKS = ("wordsim", "tsvetkov-metaphor", "mcrae")
+"""Studies read these, by the names of their files' entries."""
 CONTENTS = {"train": b"Go VB\n", "test": b"Stop VB\n"}
 
 
@@ -142,5 +144,5 @@ def test_an_unknown_name_lists_the_known_ones():
 def test_entries_are_complete(name):
     corpus = find_corpus(name)
     assert corpus.description and corpus.licence and corpus.credit
-    assert set(corpus.splits) <= {"train", "dev", "test"}
+    assert name in NOT_FOR_TASKS or set(corpus.splits) <= {"train", "dev", "test"}
     assert all(re.fullmatch("[0-9a-f]{64}", file.sha256) for file in corpus.files.values())

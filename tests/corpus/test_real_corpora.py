@@ -30,6 +30,8 @@ def splits(name):
         ("twpos", read_tags, Layout(), [1000, 327, 500]),
         ("wnut17", read_tags, Layout(), [3394, 1009, 1287]),
         ("uner-ewt", read_tags, UNER, [12543, 2001, 2077]),
+        ("pmb", read_tags, Layout(comment="#", column=5), [7745, 1174, 1053]),
+        ("streusle", read_tags, Layout(text_column=2, column=8, label_map={"": "O"}), [3812]),
         ("sick", read_labels, Layout(), [4500, 500, 4927]),
         ("sick", read_scores, Layout(), [4500, 500, 4927]),
         ("stsb", read_scores, STSB, [5749, 1500, 1379]),
@@ -38,6 +40,20 @@ def splits(name):
 def test_published_sizes(name, read, layout, sizes):
     golds = (read(path, layout, "task") for path in splits(name).values())
     assert [(len(gold.examples), gold.unlabelled) for gold in golds] == [(n, 0) for n in sizes]
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes"),
+    [
+        ("wordsim", [2034, 353, 999]),
+        ("analogy", [14 + 19544]),
+        ("tsvetkov-metaphor", [884, 879, 100, 100]),
+        ("mcrae", [1 + 7259]),
+    ],
+)
+def test_the_lists_that_studies_read_have_their_published_lengths(name, sizes):
+    files = (path.read_bytes().splitlines() for path in splits(name).values())
+    assert [sum(bool(line.strip()) for line in lines) for lines in files] == sizes
 
 
 @pytest.mark.parametrize(
