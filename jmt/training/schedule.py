@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
@@ -54,12 +54,29 @@ def plan_epoch(training: Training, lessons: Mapping[str, Lesson], epoch: int) ->
     return [each for each in passes if each.batches]
 
 
+def plan_steps(training: Training, lessons: Mapping[str, Lesson], steps: int) -> list[Pass]:
+    """So many steps of each lesson, in a random order: at each step all are equally likely.
+
+    A lesson gets the same batches whatever the other lessons are.
+    """
+    turns = {name: _endless_batches(training, name, lesson) for name, lesson in lessons.items()}
+    order = steps * list(lessons)
+    random.Random(training.seed).shuffle(order)
+    return [Pass(name, [next(turns[name])]) for name in order]
+
+
 def learning_rate(training: Training, epochs_done: float) -> float:
     """The rate at a point in training, which may lie inside an epoch."""
     if training.decay != "linear":
         return training.learning_rate / (1 + training.decay * math.floor(epochs_done))
     progress = epochs_done / training.epochs
     return training.learning_rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+
+
+def _endless_batches(training: Training, name: str, lesson: Lesson) -> Iterator[list[Example]]:
+    generator = random.Random(f"{training.seed} {name}")
+    while True:
+        yield from _batches(training, lesson, generator)
 
 
 def _batches(training: Training, lesson: Lesson, generator: random.Random) -> list[list[Example]]:

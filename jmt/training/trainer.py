@@ -20,7 +20,7 @@ from jmt.training.anchor import Anchor
 from jmt.training.group import Group
 from jmt.training.growth import Origins
 from jmt.training.optimizer import Optimizer, clip_gradients
-from jmt.training.schedule import Lesson, learning_rate, plan_epoch
+from jmt.training.schedule import Lesson, Pass, learning_rate, plan_epoch
 
 
 class Diverged(UserError):
@@ -57,9 +57,18 @@ class Trainer:
         self, epoch: int, report: Callable[[str, float], None] = lambda lesson, share_done: None
     ) -> dict[str, float]:
         """Train the epoch with this number, counted from 1, and return each lesson's mean loss."""
+        losses = self.train_passes(plan_epoch(self.training, self.lessons, epoch), epoch, report)
+        return {name: fmean(losses[name]) for name in self.lessons if name in losses}
+
+    def train_passes(
+        self,
+        passes: Sequence[Pass],
+        epoch: int = 1,
+        report: Callable[[str, float], None] = lambda lesson, share_done: None,
+    ) -> dict[str, list[float]]:
+        """Take these passes as an epoch, and return the loss at each step of each lesson."""
         training = self.training
         torch.manual_seed(training.seed * 100_003 + epoch + (self.group.rank << 20))
-        passes = plan_epoch(training, self.lessons, epoch)
         steps = sum(len(batches) for _, batches in passes)
         losses = defaultdict(list)
 
@@ -75,7 +84,7 @@ class Trainer:
                 report(name, done / steps)
             anchor.release()
             self._average(len(batches) / steps, epoch)
-        return {name: fmean(losses[name]) for name in self.lessons if name in losses}
+        return dict(losses)
 
     def anchor(self, lesson: Lesson) -> Anchor:
         """Take the snapshot for a pass."""
