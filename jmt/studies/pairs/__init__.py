@@ -1,0 +1,1 @@
+"""Which tagging tasks help each other (Bingel and Søgaard 2017). Start reading at ``study``."""
