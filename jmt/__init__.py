@@ -6,6 +6,7 @@ model("Raw text. Any length.")
 Names are imported on first use, so that ``import jmt`` needs nothing and costs nothing.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from jmt.inference.loading import load
     from jmt.inference.model import Model
     from jmt.training.entry import train
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # ONNX Runtime would report each use.
 
 __all__ = ["Frame", "Model", "Pair", "Sentence", "Span", "UserError", "load", "train"]
 

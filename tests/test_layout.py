@@ -71,3 +71,11 @@ finally:
 
 def test_every_public_name_exists():
     assert [getattr(jmt, name).__name__ for name in jmt.__all__] == jmt.__all__
+
+
+def test_onnx_runtime_reports_nothing(model_folder, tmp_path):
+    """With its telemetry on, it keeps a device id and a queue of events in the user's cache."""
+    environment = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    script = "import sys, jmt; assert jmt.load(sys.argv[1])('Dogs bark.')"
+    subprocess.run([sys.executable, "-c", script, model_folder], env=environment, check=True)
+    assert not list(tmp_path.iterdir())
