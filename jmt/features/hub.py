@@ -3,8 +3,10 @@
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from jmt.errors import UserError
 from jmt.features.runs import RUNS, newest_finished_run
@@ -12,6 +14,7 @@ from jmt.features.runs import RUNS, newest_finished_run
 logger = logging.getLogger(__name__)
 
 _MODEL_FILES = ("*.json", "*.safetensors", "*.onnx")
+_TIMEOUT_SECONDS = 10
 
 
 def find_model(name: str | PathLike[str] | None) -> Path:
@@ -25,16 +28,20 @@ def find_model(name: str | PathLike[str] | None) -> Path:
 
 
 def fetch(source: str, patterns: Sequence[str]) -> Path:
-    """The folder itself, or the hub's cache folder with the files that match."""
+    """The folder itself, or the hub's cache folder with the files that match, also offline."""
     if Path(source).is_dir():
         return Path(source)
     if not _is_hub_id(source):
         raise UserError(f"{source}: no such folder")
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import model_info, snapshot_download
 
+    files: dict[str, Any] = {"allow_patterns": list(patterns), "ignore_patterns": ["*/*"]}
     try:
-        return Path(snapshot_download(source, allow_patterns=list(patterns)))
+        model_info(source, revision="main", timeout=_TIMEOUT_SECONDS)  # The next has no limit.
+        return Path(snapshot_download(source, **files))
     except Exception as error:  # The hub's client raises errors of several libraries.
+        with suppress(Exception):
+            return Path(snapshot_download(source, **files, local_files_only=True))
         cause = str(error).partition("\n")[0]
         raise UserError(
             f"{source} is no folder, and the model hub did not give it: {cause}"

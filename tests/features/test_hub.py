@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import socket
 import subprocess
 import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -45,7 +46,7 @@ class Hub(BaseHTTPRequestHandler):
 def python(model_folder, tmp_path_factory):
     """Run Python with the imitation as its hub. The hub's client reads its settings on import."""
     files = {path.name: path.read_bytes() for path in model_folder.iterdir()}
-    files["extra.py"] = b"print('not for jmt')"
+    files["onnx/copy.onnx"] = files["extra.py"] = b"print('not for jmt')"
     about = {"id": "owner/tiny", "sha": COMMIT, "siblings": [{"rfilename": each} for each in files]}
     tree = [
         {"type": "file", "path": name, "size": len(body), "oid": hashlib.sha1(body).hexdigest()}
@@ -79,9 +80,14 @@ def test_a_model_comes_from_the_hub_and_then_from_its_cache(python, model):
     assert result.returncode == 0, result.stderr
     assert json.loads(result.stdout)["tags"] == expected
     assert list(python.home.rglob("model.json")) and not list(python.home.rglob("extra.py"))
+    assert not list(python.home.rglob("copy.onnx"))
 
     script = "import jmt; print(jmt.load('owner/tiny')('Dogs bark')[0].tags)"
     assert python("-c", script, HF_HUB_OFFLINE="1").stdout == f"{expected}\n"
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        impatient = f"import jmt.features.hub as hub; hub._TIMEOUT_SECONDS = 0.2; {script}"
+        address = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        assert python("-c", impatient, HF_ENDPOINT=address).stdout == f"{expected}\n"
 
 
 def test_a_model_that_the_hub_lacks_is_refused(python):
