@@ -24,5 +24,28 @@ def write_standalone(folder: Path, out: Path) -> None:
             model.graph.input.remove(value)
             table = onnx.numpy_helper.from_array(tables[value.name], value.name)
             model.graph.initializer.append(table)
+        _add_rows_in_turn(model.graph)
         write_atomically(out / name, model.SerializeToString())
     write_blueprint(blueprint, out)
+
+
+def _add_rows_in_turn(graph: onnx.GraphProto) -> None:
+    """On several threads, ONNX Runtime's ScatterND loses sums where an index repeats.
+
+    jmt runs each graph on one thread. Others may not, so they get the slower ScatterElements.
+    """
+    make_node, nodes = onnx.helper.make_node, []
+    for node in graph.node:
+        if node.op_type == "ScatterND" and any(each.s == b"add" for each in node.attribute):
+            (sums, column, rows), (output,) = node.input, node.output
+            shape, places = f"{output}/shape", f"{output}/places"
+            nodes += [
+                make_node("Shape", [rows], [shape]),
+                make_node("Expand", [column, shape], [places]),
+                make_node("ScatterElements", [sums, places, rows], [output], reduction="add"),
+            ]
+        else:
+            nodes.append(node)
+    graph.CopyFrom(
+        onnx.helper.make_graph(nodes, graph.name, graph.input, graph.output, graph.initializer)
+    )

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 
 
@@ -23,6 +24,8 @@ def test_the_exported_graphs_run_in_a_bare_session(cli, model, model_folder):
     np.testing.assert_allclose(confidences, expected.confidences["relations"], atol=0.01)
     whole = onnxruntime.InferenceSession("out/network.onnx")
     assert {value.name for value in whole.get_inputs()} <= arrays.keys()
+    operators = {node.op_type for node in onnx.load("out/network.onnx").graph.node}
+    assert "ScatterND" not in operators, "it is not safe on several threads"
 
 
 def test_export_overwrites_nothing(refusal, model_folder):
