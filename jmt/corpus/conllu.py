@@ -13,6 +13,7 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(len(COLUMNS
 MISSING = "_"
 
 _NON_WORD_ID = re.compile(r"\d+[-.]\d+")
+_DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 _FIRST_ID = re.compile(r"1|1-\d+|0\.1")
 
 
@@ -23,6 +24,7 @@ def read_blocks(path: Path | None, comment: str | None = None) -> Iterator[Block
     for number, line in read_lines(path, comment):
         text = line.strip()
         if text.startswith("#"):
+            _check_declared_columns(text, path, number)
             comments.append((number, line.lstrip()))
             continue
         line = line.lstrip(" ")
@@ -55,6 +57,15 @@ def read_heads(block: Block) -> list[int]:
             cause = f"the head {cell!r} is out of range: expected 0 to {len(block.rows)}"
             raise fault(block.path, line, cause)
     return heads
+
+
+def _check_declared_columns(comment: str, path: Path | None, line: int) -> None:
+    """CoNLL-U Plus may put its columns in any order."""
+    if found := _DECLARATION.match(comment):
+        names = found[1].lower().split()[: len(COLUMNS)]
+        if tuple(names) != COLUMNS[: len(names)]:
+            cause = "the columns are not in CoNLL-U's order; reorder them, or read it as columns"
+            raise fault(path, line, cause)
 
 
 def _add_row(block: Block, row: list[str], line: int) -> None:

@@ -147,3 +147,12 @@ def test_a_table_of_single_sentences(name, content, tmp_path):
         ["Dogs", "bark", ",", "often", "."],
         ["Cats", "nap"],
     ]
+
+
+def test_conllu_plus_is_read_only_in_the_usual_order(tmp_path):
+    path = tmp_path / "plus.conllu"
+    path.write_text("# global.columns = ID FORM LEMMA\n1\tDogs\tdog\n")
+    assert [sentence.words for sentence in read_input(path)] == [["Dogs"]]
+    path.write_text("# global.columns = ID LEMMA FORM\n1\tdog\tDogs\n")
+    with pytest.raises(UserError, match="line 1: the columns are not in CoNLL-U's order"):
+        list(read_input(path))
