@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from jmt.config.embeddings import Transformer
@@ -81,7 +82,8 @@ class TransformerEmbedding(nn.Module):
                 kept[window.number] = states[len(self._opening) :][window.kept]
         pieces = torch.cat([kept[window.number] for window in windows])
         counts = torch.tensor([len(word) for word in chain(*sentences)], device=pieces.device)
-        words = torch.segment_reduce(pieces, "mean", lengths=counts)
+        places, starts = torch.arange(len(pieces), device=pieces.device), counts.cumsum(0) - counts
+        words = functional.embedding_bag(places, pieces, starts, mode="mean")
         return list(words.split([len(sentence) for sentence in sentences]))
 
     def train(self, mode: bool = True) -> "TransformerEmbedding":
