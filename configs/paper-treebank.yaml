@@ -11,4 +11,5 @@ tasks:
     sections: {train: [0, 18], dev: [19, 21], test: [22, 24]}
   dependency:
     corpus: null
+    format: conllu
     sections: {train: [2, 21], dev: [22, 22], test: [23, 23]}

@@ -7,7 +7,7 @@ from jmt.features.folder import read_blueprint
 from jmt.features.runs import read_record
 from jmt.inference.given import needed_input
 from jmt.inference.plan import Plan
-from jmt.tasks.data import find_source
+from jmt.tasks.data import has_split
 from jmt.tasks.registry import task_settings
 
 _TEXT = "--text 'Two dogs chase a red ball.'"
@@ -35,4 +35,4 @@ def next_commands(folder: Path) -> list[str]:
 
 def _has_test_data(folder: Path) -> bool:
     entries = read_record(folder)["tasks"]
-    return any(find_source(task_settings(name, entries[name]), "test") for name in entries)
+    return any(has_split(task_settings(name, entries[name]), "test") for name in entries)

@@ -18,7 +18,7 @@ from jmt.features.runs import read_record
 from jmt.inference.model import Model
 from jmt.tasks.base import Task
 from jmt.tasks.breakdown import Breakdown, break_down
-from jmt.tasks.data import find_source, read_file, read_split, read_splits, words_of
+from jmt.tasks.data import has_split, read_file, read_split, read_splits, words_of
 from jmt.tasks.registry import task_settings
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def own_examples(
         if settings.corpus:
             find_corpus(settings.corpus).fetch()
         gold[name] = read_split(name, settings, split)
-        if not gold[name] and split == "dev" and find_source(settings, "train"):
+        if not gold[name] and split == "dev" and has_split(settings, "train"):
             gold[name] = read_splits(name, settings).dev
     if lacking := [name for name, examples in gold.items() if not examples]:
         message = f"there is no {split} file for {', '.join(lacking)}"

@@ -36,9 +36,11 @@ def read_splits(name: str, settings: TaskSettings) -> Splits:
 
 def read_split(name: str, settings: TaskSettings, split: str) -> list[Example]:
     """The examples that a config gives for a split: none if it names no source."""
-    if split in settings.sections and getattr(settings, split) is None:
-        if settings.folder is None:
-            raise UserError(f"tasks.{name}.folder: name the folder that holds the sections")
+    if settings.sections and not settings.folder:
+        raise UserError(f"tasks.{name}.folder: name the folder that holds the sections")
+    if settings.folder and not settings.sections:
+        raise UserError(f"tasks.{name}.sections: say which sections of the folder each split has")
+    if settings.folder and split in settings.sections and getattr(settings, split) is None:
         files = section_files(Path(settings.folder), *settings.sections[split])
         return [example for path in files for example in read_file(name, settings, path)]
     source = find_source(settings, split)
@@ -47,6 +49,10 @@ def read_split(name: str, settings: TaskSettings, split: str) -> list[Example]:
     if isinstance(source, list):
         return _from_memory(name, settings, source, f"tasks.{name}.{split}")
     return read_file(name, settings, source)
+
+
+def has_split(settings: TaskSettings, split: str) -> bool:
+    return split in settings.sections or bool(find_source(settings, split))
 
 
 def find_source(settings: TaskSettings, split: str) -> Path | list[Any] | None:

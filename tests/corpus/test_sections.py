@@ -57,6 +57,8 @@ def test_mistakes_are_named(tmp_path):
         read(tmp_path, "pos", "tasks.pos.sections.dev=[18, 21]")
     with pytest.raises(UserError, match=r"tasks\.pos\.folder: name the folder"):
         read(tmp_path, "pos", "tasks.pos.folder=null")
+    with pytest.raises(UserError, match=r"tasks\.pos\.sections: say which"):
+        read(tmp_path, "pos", "tasks.pos.sections=null", "tasks.pos.sections={}")
     (tmp_path / "23.conllx").rename(tmp_path / "22.conllu")
     with pytest.raises(UserError, match="are of the same section"):
         read(tmp_path, "dependency")
