@@ -11,28 +11,14 @@ import json
 import os
 import subprocess
 import sys
-from itertools import count, cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from recording import new_word, record
-
-from jmt.corpus.catalogue import find_corpus
-from jmt.corpus.conllu import FORM, read_blocks
+from inputs import write_treebank
+from recording import record
 
 JMT = ["-m", "jmt", "train"]
 TORCHRUN = ["-m", "torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1"]
-
-
-def write_treebank(path: Path, words: int) -> None:
-    blocks, places = cycle(read_blocks(find_corpus("ud-english-ewt").splits["train"])), count()
-    with path.open("w", encoding="utf-8") as file:
-        while words > 0:
-            for row, place in zip(rows := next(blocks).rows, places, strict=False):
-                form = new_word(place) * (place % 10 == 5) + row[FORM]
-                print(row[0], form, *row[FORM + 1 :], sep="\t", file=file)
-            print(file=file)
-            words -= len(rows)
 
 
 def train(words: int, threads: int = 1, processes: int = 1) -> dict[str, float]:

@@ -1,5 +1,6 @@
-"""Writing files so that each is whole or untouched, whatever interrupts or competes."""
+"""Files that are whole or untouched, whatever interrupts or competes."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,3 +34,9 @@ def locked(folder: Path, refusal: str) -> Iterator[None]:
         raise UserError(f"{folder}: {refusal}") from None
     with lock:
         yield
+
+
+def checksum(path: Path) -> str:
+    """The SHA-256 of a file."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

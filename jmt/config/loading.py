@@ -21,7 +21,10 @@ _NAMED_ENTRIES = ("embeddings", "layers", "tasks")
 _FILES = {("tasks", "*", key) for key in (*SPLITS, "folder")} | {
     ("embeddings", "*", key) for key in ("file", "cache")
 }
-_MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "source")}
+_MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "source")} | {
+    (*layer, "tree", "parser")
+    for layer in [("encoder",), ("layers", "*"), ("tasks", "*", "encoder")]
+}
 """These name a folder or, if there is none, a model on the hub."""
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from jmt.errors import UserError
+from jmt.files import checksum
 
 _TIMEOUT_SECONDS = 30
 
@@ -32,12 +33,12 @@ def verify(file: RemoteFile, folder: Path) -> None:
     """Refuse a file in ``folder`` that is not the published one."""
     path = folder / file.name
     try:
-        checksum = _checksum(path)
+        found = checksum(path)
     except OSError as error:
         raise UserError(f"{path}: cannot be read ({error.strerror})") from None
-    if checksum != file.sha256:
+    if found != file.sha256:
         raise UserError(
-            f"{path}: not the published file (its SHA-256 is {checksum}, not {file.sha256}); "
+            f"{path}: not the published file (its SHA-256 is {found}, not {file.sha256}); "
             "move it away to download it again, or give its path in the config to use it as it is"
         )
 
@@ -67,7 +68,7 @@ def _download_one(file: RemoteFile, scratch: Path) -> Path:
         pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=1 << 16)(file.url, fetched, None)
     if file.in_archive:
         fetched = _extract(fetched, file, scratch / file.name)
-    if _checksum(fetched) != file.sha256:
+    if checksum(fetched) != file.sha256:
         raise OSError(f"what arrived as {file.name} does not have the published checksum")
     return fetched
 
@@ -92,11 +93,6 @@ def _find_member(members: Sequence[str], name: str) -> str:
         if PurePosixPath(member).name == name:
             return member
     raise OSError(f"the archive holds no {name}")
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _reason(error: Exception) -> str:

@@ -54,7 +54,7 @@ def read_trees(path: Path, layout: Layout) -> Gold:
     return _keep_labelled(path, (_read_tree(block, layout) for block in _blocks(path, layout)))
 
 
-def find_cycle(heads: list[int]) -> int | None:
+def word_on_cycle(heads: list[int]) -> int | None:
     """A word that is its own ancestor, counted from 1."""
     reached_from: dict[int, int] = {}
     for start in range(1, len(heads) + 1):
@@ -97,7 +97,7 @@ def _read_tree(block: Block, layout: Layout) -> tuple[Sentence, int]:
     sentence = _to_sentence(block, layout)
     heads = sentence.heads = conllu.read_heads(block)
     _check_is_no_feature(block, "head", layout)
-    if word := find_cycle(heads):
+    if word := word_on_cycle(heads):
         cause = f"the heads form a cycle through word {word}"
         raise fault(block.path, block.lines[word - 1], cause)
     relations = sentence.relations = _labels(block, "deprel", layout)

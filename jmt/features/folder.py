@@ -60,8 +60,8 @@ def read_blueprint(folder: Path) -> Blueprint:
 def require_graphs(folder: Path) -> None:
     if not (folder / GRAPHS).exists():
         raise UserError(
-            f"{folder}: it has no ONNX graphs: either it has a transformer, which runs only in "
-            "torch, or the run is unfinished; finish that with jmt train --resume"
+            f"{folder}: it has no ONNX graphs: either it has a transformer or a tree, which run "
+            "only in torch, or the run is unfinished; finish that with jmt train --resume"
         )
 
 

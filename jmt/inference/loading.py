@@ -42,7 +42,7 @@ def load(
     if backend == "onnx" or (backend is None and device == "cpu" and (path / GRAPHS).exists()):
         from jmt.inference.onnx_backend import OnnxBackend
 
-        workers = threads or min(_usable_cores(), _MOST_DEFAULT_THREADS)
+        workers = threads or min(usable_cores(), _MOST_DEFAULT_THREADS)
         return Model(blueprint, OnnxBackend(blueprint, path, workers))
 
     import torch
@@ -56,7 +56,7 @@ def load(
     return Model(blueprint, TorchBackend(load_network(blueprint, path).to(choose_device(device))))
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

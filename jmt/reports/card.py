@@ -12,7 +12,7 @@ from jmt.reports.sheet import Sheet, markdown_text
 def model_card(record: Mapping[str, Any], summary: Mapping[str, Any]) -> str:
     """Markdown for the model hub. Files are named without their folders."""
     tasks = [
-        [name, task["type"], _data(task), _scores(summary["dev"].get(name))]
+        [name, task["type"], data_name(task), _scores(summary["dev"].get(name))]
         for name, task in record["tasks"].items()
     ]
     distillation = record["distillation"] or {}
@@ -42,24 +42,26 @@ def model_card(record: Mapping[str, Any], summary: Mapping[str, Any]) -> str:
 def _other_sources(record: Mapping[str, Any]) -> Iterator[str]:
     terms = "whose own terms apply"
     own = [task for task in record["tasks"].values() if task.get("train") or not task["corpus"]]
-    for source in dict.fromkeys(map(_data, own)):
+    for source in dict.fromkeys(map(data_name, own)):
         yield f"It learned from {source}, {terms}."
     for embedding in record["embeddings"].values():
         if source := embedding.get("source") or embedding.get("file"):
-            yield f"It holds pretrained weights of {_short(source)}, {terms}."
+            yield f"It holds pretrained weights of {short_name(source)}, {terms}."
     if record["start_from"]:
-        yield f"It grew from the model {_short(record['start_from'])}, {terms}."
+        yield f"It grew from the model {short_name(record['start_from'])}, {terms}."
     if distillation := record["distillation"]:
-        yield f"The model {_short(distillation['teacher'])} labelled some of its data."
+        yield f"The model {short_name(distillation['teacher'])} labelled some of its data."
         for file in distillation["text"]:
-            yield f"It learned from the text of {_short(file)}, {terms}."
+            yield f"It learned from the text of {short_name(file)}, {terms}."
 
 
-def _data(task: Mapping[str, Any]) -> str:
-    return _short(task.get("train") or task.get("folder") or task["corpus"] or "examples in memory")
+def data_name(task: Mapping[str, Any]) -> str:
+    return short_name(
+        task.get("train") or task.get("folder") or task["corpus"] or "examples in memory"
+    )
 
 
-def _short(source: str) -> str:
+def short_name(source: str) -> str:
     return Path(source).name if Path(source).is_absolute() else source
 
 

@@ -35,16 +35,13 @@ class Sheet(NamedTuple):
         return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
     def as_latex(self) -> str:
-        """A ``table`` environment, which needs the package booktabs."""
+        """This needs the packages booktabs and longtable."""
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (self.header, *self.rows))
         lines = [
-            r"\begin{table}",
-            r"\centering\small",
-            rf"\caption{{{_latex(self.title)}}}",
-            rf"\begin{{tabular}}{{{'l' * len(self.header)}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{table}",
+            rf"{{\footnotesize\begin{{longtable}}{{{'l' * len(self.header)}}}",
+            rf"\caption*{{{_latex(self.title)}}} \\",
+            *(r"\toprule", header, r"\midrule", r"\endhead", *rows, r"\bottomrule"),
+            r"\end{longtable}}",
         ]
         return "\n".join(lines)
 

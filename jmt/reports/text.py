@@ -41,6 +41,14 @@ def abbreviate(count: int) -> str:
     return str(count)
 
 
+def duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
 def cell_width(text: str) -> int:
     """How many terminal columns printable text takes."""
     return len(text) if text.isascii() else cell_len(text)

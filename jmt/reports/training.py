@@ -7,6 +7,7 @@ from jmt.reports.chart import Point, line_chart
 from jmt.reports.diagram import Node, model_diagram
 from jmt.reports.metrics import UNSCALED, metric_name
 from jmt.reports.templating import render
+from jmt.reports.text import duration
 
 Epoch = Mapping[str, Any]
 
@@ -25,8 +26,8 @@ def training_report(
         summary=summary,
         history=history,
         parameters=sum(node.parameters for node in nodes),
-        time=_duration(summary["seconds"]),
-        cpu_time=_duration(summary["cpu_seconds"]),
+        time=duration(summary["seconds"]),
+        cpu_time=duration(summary["cpu_seconds"]),
         diagram=model_diagram(nodes),
         charts={task: _charts(task, history, summary["best_epoch"]) for task in tasks},
     )
@@ -48,11 +49,3 @@ def _charts(task: str, history: Sequence[Epoch], best_epoch: int | None) -> list
         for label, series in (("loss", {"training loss": losses}), (unit, scores))
         if any(series.values())
     ]
-
-
-def _duration(seconds: float) -> str:
-    minutes, seconds = divmod(round(seconds), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -13,11 +14,21 @@ from jmt.files import write_atomically
 
 
 def write_record(path: Path, figures: dict[str, Any]) -> None:
-    """Absolute paths in the command are cut to their last part, as they say nothing to others."""
-    words = [Path(word).name if word.startswith("/") else word for word in sys.argv[1:]]
-    record = {"command": shlex.join(["jmt", *words]), "hardware": describe_machine(), **figures}
+    record = {"command": describe_command("jmt"), "hardware": describe_machine(), **figures}
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+
+
+def describe_command(*program: str) -> str:
+    """A path outside the working folder is cut to its last part, as it says nothing to others."""
+
+    def shortened(found: re.Match[str]) -> str:
+        path = Path(found[0])
+        return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+
+    return shlex.join(
+        [*program, *(re.sub(r"(?<![^=])/.*", shortened, own) for own in sys.argv[1:])]
+    )
 
 
 def describe_machine() -> str:

@@ -19,8 +19,13 @@ from typing import Any
 from jmt.errors import UserError
 from jmt.features.folder import reading
 from jmt.files import locked, write_atomically
+from jmt.inference.loading import usable_cores
+from jmt.reports.text import duration
 
 logger = logging.getLogger(__name__)
+
+_MOST_DEFAULT_WORKERS = 4
+"""Each may take 2 GB."""
 
 Result = dict[str, Any]
 """What a job returns, as JSON values, with the ``cpu_seconds`` that it took."""
@@ -58,14 +63,15 @@ def run_jobs(jobs: Sequence[Job], out: Path, workers: int | None = None) -> list
     """Each job's result. Those that are not yet under ``out`` are computed, in the given order.
 
     Args:
-        workers: How many jobs run at once: by default, one for each core.
+        workers: How many jobs run at once: by default, one for each core, up to four.
     """
     (out / "runs").mkdir(parents=True, exist_ok=True)
     with locked(out / "runs", "another study is running there"):
         waiting = unfinished(jobs, out)
         total = len({job.key for job in jobs})
         done, spent, start = total - len(waiting), 0.0, time.monotonic()
-        logger.info("%d runs, of which %d are done. They are kept in %s", total, done, out / "runs")
+        kept = f"They are kept in {out / 'runs'}, so the same command resumes"
+        logger.info("%d runs, of which %d are done. %s.", total, done, kept)
         with closing(_complete(waiting, out, worker_count(workers, len(waiting)))) as finished:
             for job in finished:
                 done, spent = done + 1, spent + job.cost
@@ -84,13 +90,7 @@ def unfinished(jobs: Sequence[Job], out: Path) -> list[Job]:
 
 
 def worker_count(workers: int | None, jobs: int) -> int:
-    return max(min(workers or _cores(), jobs), 1)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 100:
-        return f"{max(seconds, 0):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+    return max(min(workers or min(usable_cores(), _MOST_DEFAULT_WORKERS), jobs), 1)
 
 
 def _complete(jobs: Sequence[Job], out: Path, workers: int) -> Generator[Job, None, None]:
@@ -100,7 +100,7 @@ def _complete(jobs: Sequence[Job], out: Path, workers: int) -> Generator[Job, No
             _run(job, out)
             yield job
         return
-    context, threads = multiprocessing.get_context("spawn"), max(_cores() // workers, 1)
+    context, threads = multiprocessing.get_context("spawn"), max(usable_cores() // workers, 1)
     others = set(context.active_children())
     with ProcessPoolExecutor(workers, context, _start_worker, (threads,)) as pool:
         try:
@@ -139,15 +139,11 @@ def _start_worker(threads: int) -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(1)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
     import torch
 
     torch.set_num_threads(threads)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

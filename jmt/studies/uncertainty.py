@@ -1,11 +1,15 @@
 """How far a measured figure can be trusted."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 _RESAMPLES = 2000
+_STUDENT = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23)
+"""The 97.5th percentile of Student's t, from one degree of freedom up."""
 
 
 class Interval(NamedTuple):
@@ -31,18 +35,38 @@ def ratio_interval(counts: np.ndarray, baseline: np.ndarray | None = None) -> In
             is the mean over the seeds.
         baseline: The same for another system on the same examples, with any number of seeds.
     """
-    examples = counts.shape[1]
-    drawn = np.random.default_rng(0).integers(examples, size=(_RESAMPLES, examples))
-    weights = np.stack(
-        [np.ones(examples), *(np.bincount(row, minlength=examples) for row in drawn)]
-    )
+    weights = _resamples(counts.shape[1])
     scores = _ratios(weights, counts) - (0 if baseline is None else _ratios(weights, baseline))
     return Interval(float(scores[0]), *map(float, np.percentile(scores[1:], [2.5, 97.5])))
+
+
+def across_seeds(interval: Interval, sides: Sequence[Sequence[float]]) -> Interval:
+    """Widen the interval of a score, or of a difference of two, by the variance between seeds.
+
+    Args:
+        sides: Each system's score for each seed. One with a single seed is taken to vary as the
+            other does; if none has several, nothing is added.
+    """
+    freedom = sum(len(side) - 1 for side in sides)
+    if not freedom:
+        return interval
+    variance = sum(len(side) * np.var(side) for side in sides) / freedom
+    error = math.sqrt(variance * sum(1 / len(side) for side in sides))
+    value, margin = interval.value, _STUDENT[min(freedom, len(_STUDENT)) - 1] * error
+    below, above = (math.hypot(end - value, margin) for end in (interval.low, interval.high))
+    return Interval(value, value - below, value + above)
 
 
 def mean_and_spread(values: Sequence[float]) -> tuple[float, float | None]:
     """The mean over seeds and their standard deviation, which one seed does not have."""
     return float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+
+@lru_cache(4)
+def _resamples(examples: int) -> np.ndarray:
+    """(1 + resamples, examples): how often each is drawn. The first row is the data itself."""
+    drawn = np.random.default_rng(0).integers(examples, size=(_RESAMPLES, examples))
+    return np.stack([np.ones(examples), *(np.bincount(row, minlength=examples) for row in drawn)])
 
 
 def _ratios(weights: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from pydantic import NonNegativeInt, PositiveInt
 
 from jmt.config.task import TaskSettings
 from jmt.corpus.gold import Gold
-from jmt.corpus.gold_words import find_cycle, read_trees
+from jmt.corpus.gold_words import read_trees, word_on_cycle
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Sentence
 from jmt.tasks.base import IGNORED, Arrays, Rescore, Task, is_one_per_word, pad, pick, unpad
 from jmt.tasks.metrics import attachment_scores
@@ -53,7 +53,7 @@ class Dependency(Task[DependencySettings]):
         heads = example.heads or []
         if not all(head in range(NO_HEAD, len(heads) + 1) for head in heads):
             return f"a head is out of range: expected 0 to {len(heads)}"
-        return "the heads form a cycle" if find_cycle(heads) else None
+        return "the heads form a cycle" if word_on_cycle(heads) else None
 
     @classmethod
     def from_examples(

@@ -85,19 +85,19 @@ def test_the_figures_are_those_of_evaluate(out, runs):
 
 def test_unknown_words_are_those_outside_the_training_data(model, data):
     evaluation = evaluate(model, {"pos": data["pos"].dev})["pos"]
-    known = {word for sentence in data["pos"].train for word in sentence.words}
+    known = {word.lower() for sentence in data["pos"].train for word in sentence.words}
     outcomes = [
         gold.tags["pos"][place] == found.tags["pos"][place]
         for gold, found in zip(evaluation.gold, evaluation.predicted, strict=True)
         for place, word in enumerate(gold.words)
-        if word not in known
+        if word.lower() not in known
     ]
     totals = np.sum(tally_examples(evaluation, known)["unknown_accuracy"], axis=0)
     assert outcomes and totals.tolist() == [sum(outcomes), len(outcomes)]
 
 
 def network_of(runs, model, task):
-    config = type(runs.base)(**runs.jobs(model, task)[0].arguments["record"])
+    config = type(runs.base)(**runs.jobs(model, task)[0].arguments["settings"])
     return build_network(config, {name: runs.data[name] for name in config.tasks})
 
 
@@ -156,7 +156,7 @@ def test_verdicts(measure, better, worse, verdict):
         title="", split="dev", measures=[measure], published=published, claims=[claim]
     )
     figures = Figures(made, {("a", own.task): results(better), ("b", own.task): results(worse)})
-    assert [each["verdict"] for each in figures.verdicts()] == [verdict]
+    assert [each["verdict"] for each in figures.verdicts([])] == [verdict]
 
 
 def test_a_config_of_another_shape_is_refused(tiny_config):

@@ -12,7 +12,7 @@ from jmt.errors import UserError
 from jmt.files import locked
 from jmt.reports.sheet import Sheet
 from jmt.studies.runner import Job, run_jobs
-from jmt.studies.uncertainty import ratio_interval
+from jmt.studies.uncertainty import Interval, across_seeds, ratio_interval
 
 SCRIPT = """
 import json, os, signal, sys, time
@@ -97,8 +97,16 @@ def test_the_interval_is_that_of_scipy():
     assert found[1:] == pytest.approx(tuple(wanted), abs=0.001)
 
 
+def test_the_interval_across_seeds_is_students():
+    first, second = [1.0, 2.0, 4.0], [0.5, 1.5]
+    wanted = stats.ttest_ind(first, second).confidence_interval()
+    value = np.mean(first) - np.mean(second)
+    found = across_seeds(Interval(value, value, value), [first, second])
+    assert found[1:] == pytest.approx(tuple(wanted), abs=0.01)
+
+
 def test_cells_stay_text():
     sheet = Sheet("50% & more", ["a|b"], [["<i>\\input{x}_"]])
     assert sheet.as_markdown() == "| a\\|b |\n| --- |\n| \\<i\\>\\\\input{x}\\_ |"
-    assert r"\caption{50\% \& more}" in sheet.as_latex()
+    assert r"\caption*{50\% \& more}" in sheet.as_latex()
     assert r"\textless{}i\textgreater{}\textbackslash{}input\{x\}\_ \\" in sheet.as_latex()

@@ -25,7 +25,8 @@ Out = Annotated[
 ]
 Seeds = Annotated[int | None, Option(min=1, metavar="K", help="How often to repeat each run.")]
 Jobs = Annotated[
-    int | None, Option(min=1, metavar="N", help="Runs at a time. By default one for each core.")
+    int | None,
+    Option(min=1, metavar="N", help="Runs at a time. By default one for each core, up to four."),
 ]
 Overrides = Annotated[
     list[str] | None,

@@ -1,14 +1,13 @@
 """From tallies to a table's figures: scores, differences, and a verdict on each claim."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from jmt.studies.paper.design import Claim, ScoreTable, design
 from jmt.studies.runner import Result
-from jmt.studies.uncertainty import Interval, mean_and_spread, ratio_interval
+from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread, ratio_interval
 
 Results = Mapping[tuple[str, str], Sequence[Result]]
 """For a model and a task, the result of each seed."""
@@ -41,27 +40,31 @@ class Figures:
             if (model, measure) in self._tallies or self._published[model, measure] is not None
         ]
 
-    def verdicts(self) -> list[dict[str, Any]]:
+    def verdicts(self, comparable: Container[str]) -> list[dict[str, Any]]:
+        """A claim against another system is tested only on a task with the paper's data."""
         return [
             self._verdict(claim, measure)
             for claim in self._table.claims
             for measure in claim.measures or self._table.measures
             if (claim.better, measure) in self._tallies
+            if (claim.worse, measure) in self._tallies
+            or design().measures[measure].task in comparable
         ]
 
     def _row(self, model: str, measure: str) -> dict[str, Any]:
-        row = {"measure": measure, "model": model, "paper": self._published[model, measure]}
+        row: dict[str, Any] = {
+            "measure": measure,
+            "model": model,
+            "paper": self._published[model, measure],
+        }
         if (tallies := self._tallies.get((model, measure))) is None:
             return row
         seeds, first = _scores(tallies), next(iter(self._table.published))
         ours, spread = mean_and_spread(seeds)
-        difference = ratio_interval(tallies, self._tallies[first, measure])._asdict()
-        return row | {
-            "ours": ours,
-            "spread": spread,
-            "seeds": seeds,
-            "difference": None if model == first else difference,
-        }
+        row |= {"ours": ours, "spread": spread, "seeds": seeds}
+        if model != first:
+            row["difference"] = ratio_interval(tallies, self._tallies[first, measure])._asdict()
+        return row
 
     def _verdict(self, claim: Claim, measure: str) -> dict[str, Any]:
         """The interval here covers the choice of seeds as well as that of examples."""
@@ -73,7 +76,8 @@ class Figures:
         if worse is None:
             published = self._published[claim.worse, measure] or 0
             interval = Interval(*(end - published for end in interval))
-        interval = _widened(interval, [side for side in (better, worse) if side is not None])
+        sides = [_scores(side) for side in (better, worse) if side is not None]
+        interval = across_seeds(interval, sides)
         direction = -1 if design().measures[measure].metric == "mse" else 1
         return {
             "claim": claim.text,
@@ -81,21 +85,9 @@ class Figures:
             "better": claim.better,
             "worse": claim.worse,
             "difference": interval._asdict(),
+            "covers_seeds": max(map(len, sides)) > 1,
             "verdict": _VERDICTS[interval.sign * direction],
         }
-
-
-def _widened(interval: Interval, sides: Sequence[np.ndarray]) -> Interval:
-    """Add the variance between seeds. A side with one seed is taken to vary as the other does."""
-    spreads = [mean_and_spread(_scores(side))[1] for side in sides]
-    largest = max(spread or 0 for spread in spreads)
-    errors = [
-        (largest if spread is None else spread) / math.sqrt(len(side))
-        for side, spread in zip(sides, spreads, strict=True)
-    ]
-    value, margin = interval.value, 1.96 * math.hypot(*errors)
-    below, above = (math.hypot(end - value, margin) for end in (interval.low, interval.high))
-    return Interval(value, value - below, value + above)
 
 
 def _scores(tallies: np.ndarray) -> list[float]:

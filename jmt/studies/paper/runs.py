@@ -1,6 +1,5 @@
 """The runs behind the tables: a base config with some of its tasks, overrides and a seed."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,12 @@ from jmt.config.loading import ConfigSource, load_config
 from jmt.config.schema import Config
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
-from jmt.features.runs import record_of
+from jmt.features.pretrained import open_source
+from jmt.files import checksum
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
 from jmt.studies.paper.design import TASKS, design
-from jmt.studies.paper.tallies import tally_examples
+from jmt.studies.paper.tallies import spelling, tally_examples
 from jmt.studies.runner import Job, Result
 from jmt.tasks.data import Splits, digest, read_splits
 from jmt.tasks.registry import task_settings
@@ -34,6 +34,8 @@ class Runs:
         for name, splits in self.data.items():
             if not splits.test:
                 raise UserError(f"tasks.{name}.test: the tables need a test file")
+        if pretrained := getattr(self.base.embeddings["words"], "source", None):
+            open_source("embeddings.words.source", pretrained)
         self._checksum = _checksum(self.base, self.data)
 
     def jobs(self, model: str, task: str) -> list[Job]:
@@ -49,7 +51,8 @@ class Runs:
         for offset in range(self._seeds or variant.seeds):
             seed = self.base.training.seed + offset
             config = load_config(self._source, [*changes, f"training.seed={seed}"])
-            arguments = {"record": record_of(config), "checksum": self._checksum}
+            given = config.model_dump(mode="json", exclude_unset=True)
+            arguments = {"settings": given, "data_checksum": self._checksum}
             jobs.append(Job(f"{name}, seed {seed}", train_and_tally, arguments, cost))
         return jobs
 
@@ -57,16 +60,15 @@ class Runs:
         return sum(len(row.words) for example in self.data[task].train for row in example.sentences)
 
 
-def train_and_tally(folder: Path, record: dict[str, Any], checksum: str) -> Result:
+def train_and_tally(folder: Path, settings: dict[str, Any], data_checksum: str) -> Result:
     """The tallies of each split, task and metric. The model stays in the folder."""
-    config = Config.model_validate(record)
+    config = Config.model_validate(settings)
     model = load(train_into_folder(config, folder, resume=True), threads=1)
     data = {name: read_splits(name, task_settings(name, own)) for name, own in config.tasks.items()}
     result: Result = {"dev": {}, "test": {}}
     for name, splits in data.items():
-        known = {
-            word for example in splits.train for row in example.sentences for word in row.words
-        }
+        rows = (row for example in splits.train for row in example.sentences)
+        known = {spelling(word) for row in rows for word in row.words}
         for split, tallies in result.items():
             evaluation = evaluate(model, {name: getattr(splits, split)})[name]
             tallies[name] = tally_examples(evaluation, known)
@@ -75,32 +77,38 @@ def train_and_tally(folder: Path, record: dict[str, Any], checksum: str) -> Resu
 
 def quick_config() -> tuple[ConfigSource, list[str]]:
     """The paper's model, very narrow, on a little of the bundled sample."""
+    sample = load_config("sample")
     tasks = {
         name: {split: task[split] for split in SPLITS}
         | {"column": task.get("column"), "corpus": None}
         | {"passes": 0.1, "hidden": [8], "label_width": 4}
-        for name, task in load_config("sample").tasks.items()
+        for name, task in sample.tasks.items()
     }
-    return {"extends": "paper", "name": "quick", "tasks": tasks}, [*_NARROW, "training.epochs=1"]
+    config = {"extends": "paper", "name": "quick", "note": sample.note, "tasks": tasks}
+    return config, [*_NARROW, "training.epochs=1"]
 
 
 def _check(base: Config) -> None:
+    """Refuse what would silently undo a column's overrides."""
     if list(base.tasks) != list(TASKS.values()):
-        raise UserError(
-            f"tasks: the tables need exactly {', '.join(TASKS.values())}, in that order"
-        )
-    is_plain_ladder = base.layers is None and base.encoder.type == "lstm" and not base.start_from
-    if not is_plain_ladder or not {"words", "characters"} <= base.embeddings.keys():
-        raise UserError(
-            "the tables need a ladder of lstm layers on the embeddings words and characters; "
-            "begin the config with 'extends: paper'"
-        )
+        names = ", ".join(TASKS.values())
+        raise UserError(f"tasks: the tables need exactly {names}, in that order")
+    embeddings = {name: own.type for name, own in base.embeddings.items()}
+    rungs = [dict(base.encoder) | task.get("encoder", {}) for task in base.tasks.values()]
+    differences = {
+        "embeddings": embeddings.get("words") != "words" or "characters" not in embeddings,
+        "encoder": any(rung["type"] != "lstm" or rung["highway"] for rung in rungs),
+        "ladder": not all(dict(base.ladder).values()),
+        "layers": base.layers or any(task.get("layer") for task in base.tasks.values()),
+        "tasks.entailment.labels": base.tasks["entailment"].get("labels") is not None,
+        "start_from": base.start_from,
+        "distillation": base.distillation,
+    }
+    for key in filter(differences.get, differences):
+        raise UserError(f"{key}: the tables need this as it is with 'extends: paper'")
 
 
 def _checksum(base: Config, data: dict[str, Splits]) -> str:
-    checksum = digest(data) + digest({name: Splits(data[name].test, [], []) for name in data})
-    for embedding in base.embeddings.values():
-        if path := getattr(embedding, "file", None):
-            with Path(path).open("rb") as file:
-                checksum += hashlib.file_digest(file, "sha256").hexdigest()[:8]
-    return checksum
+    files = filter(None, (getattr(own, "file", None) for own in base.embeddings.values()))
+    tests = {name: Splits(splits.test, [], []) for name, splits in data.items()}
+    return " ".join([digest(data), digest(tests), *(checksum(Path(file)) for file in files)])

@@ -1,9 +1,11 @@
 """The tables' JSON, set out for people."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from jmt.reports.sheet import Sheet, markdown_text
+from jmt.reports.text import printable
 
 Record = Mapping[str, Any]
 
@@ -23,7 +25,7 @@ def sheets_of(records: Sequence[Record]) -> list[Sheet]:
             claim["claim"],
             claim["measure"],
             _interval(claim["measure"], claim["difference"]),
-            claim["verdict"],
+            claim["verdict"] + ("" if claim["covers_seeds"] else " (one seed)"),
         ]
         for record in records
         for claim in record["claims"]
@@ -33,20 +35,34 @@ def sheets_of(records: Sequence[Record]) -> list[Sheet]:
 
 
 def as_markdown(records: Sequence[Record]) -> str:
-    sources = dict.fromkeys(
-        f"`{record['command']}`: {record['config']}, {record['epochs']} epoch(s), "
-        f"on {record['hardware']}. Data: {markdown_text(record['data'])}."
-        for record in records
-    )
     tables = [f"## {sheet.title}\n\n{sheet.as_markdown()}" for sheet in sheets_of(records)]
-    return (
-        "\n\n".join(["# The tables of Hashimoto et al. (2017)", *sources, _LEGEND, *tables]) + "\n"
-    )
+    preface = map(markdown_text, [*_settings(records), _LEGEND])
+    return "\n\n".join(["# The tables of Hashimoto et al. (2017)", *preface, *tables]) + "\n"
 
 
 def as_latex(records: Sequence[Record]) -> str:
+    preface = ["Needs the packages booktabs and longtable.", *_settings(records), _LEGEND]
     tables = [sheet.as_latex() for sheet in sheets_of(records)]
-    return "\n\n".join(["% Needs the package booktabs.", *tables]) + "\n"
+    return "\n\n".join(["\n".join(f"% {printable(line)}" for line in preface), *tables]) + "\n"
+
+
+def _settings(records: Sequence[Record]) -> list[str]:
+    """How the tables were made: one paragraph, unless they are from different commands."""
+    numbers = defaultdict(list)
+    for record in records:
+        data, starts = (
+            ", ".join(f"{name}: {source}" for name, source in record[key].items()) or "none"
+            for key in ("data", "pretrained")
+        )
+        comparable = ", ".join(record["comparable"]) or "none"
+        setting = (
+            f"{record['command']}, with the config {record['config']} for {record['epochs']} "
+            f"epoch(s), on {record['hardware']}. Data: {data}. Pretrained vectors: {starts}. "
+            f"Tasks that have the paper's test data, and so compare directly: {comparable}. "
+            f"{record['note'] or ''}"
+        )
+        numbers[setting.strip()].append(str(record["table"]))
+    return [f"Table(s) {', '.join(own)}: {setting}" for setting, own in numbers.items()]
 
 
 def _sheet(record: Record) -> Sheet:

@@ -7,7 +7,9 @@ models:
   JMT all: {tasks: ABCDE, seeds: 3}
   JMT AB: {tasks: AB}
   JMT ABC: {tasks: ABC}
-  JMT DE: {tasks: DE}
+  JMT DE:   # Their own δ guards lower tasks, and here there are none.
+    tasks: DE
+    set: [tasks.relatedness.delta=null, tasks.entailment.delta=null]
   JMT CD: {tasks: CD}
   JMT CE: {tasks: CE}
   No shortcuts: {tasks: ABCDE, set: [ladder.shortcuts=false]}
@@ -26,6 +28,9 @@ models:
     set:
       - training.delta=0
       - training.head_delta=0
+      - tasks.pos.delta=null
+      - tasks.chunk.delta=null
+      - tasks.dependency.delta=null
       - tasks.relatedness.delta=null
       - tasks.entailment.delta=null
   No vertical links: {tasks: ABCDE, set: [ladder.vertical=false]}

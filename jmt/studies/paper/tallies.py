@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from jmt.corpus.sentence import NO_HEAD, NO_LABEL, Sentence
+from jmt.features.lexicons import normalize
 from jmt.inference.evaluation import Evaluation
 from jmt.tasks.base import Task
 from jmt.tasks.metrics import attachment_outcomes
@@ -15,7 +16,7 @@ Tally = tuple[float, int]
 
 
 def tally_examples(evaluation: Evaluation, known: Container[str]) -> dict[str, list[Tally]]:
-    """Each metric's tallies. Those named ``unknown_…`` are of the words outside ``known``."""
+    """Each metric's tallies. Those named ``unknown_…`` are of words that ``known`` lacks."""
     task, tallies = evaluation.task, defaultdict(list)
     for gold, predicted in zip(evaluation.gold, evaluation.predicted, strict=True):
         for metric, tally in _tally(task, gold, predicted).items():
@@ -24,6 +25,11 @@ def tally_examples(evaluation: Evaluation, known: Container[str]) -> dict[str, l
             for metric, tally in _tally(task, _only_unknown(gold, known), predicted).items():
                 tallies[f"unknown_{metric}"].append(tally)
     return tallies
+
+
+def spelling(word: str) -> str:
+    """As the table of words has it."""
+    return normalize(word).lower()
 
 
 def _tally(task: Task[Any], gold: Any, predicted: Any) -> dict[str, Tally]:
@@ -50,7 +56,7 @@ def _only_unknown(gold: Sentence, known: Container[str]) -> Sentence:
 
     def blanked(values: list[Any], blank: Any) -> list[Any]:
         pairs = zip(gold.words, values, strict=True)
-        return [blank if word in known else value for word, value in pairs]
+        return [blank if spelling(word) in known else value for word, value in pairs]
 
     tags = {name: blanked(own, NO_LABEL) for name, own in gold.tags.items()}
     return replace(gold, tags=tags, heads=gold.heads and blanked(gold.heads, NO_HEAD))
