@@ -1,5 +1,9 @@
 """Scores, against gensim's own evaluation."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
@@ -78,3 +82,8 @@ def test_a_bad_set_is_refused(read, saved, message, tmp_path):
     (tmp_path / "set").write_text(saved)
     with pytest.raises(UserError, match=message):
         read(tmp_path / "set", "")
+
+
+def test_the_published_tables_are_those_of_the_figures():
+    script = Path(__file__).parents[2] / "benchmarks" / "vectors_tables.py"
+    assert subprocess.run([sys.executable, script, "--check"], check=False).returncode == 0
