@@ -21,7 +21,7 @@ def vectors(
     text: Annotated[
         list[Path] | None,
         Argument(
-            metavar="TEXT...",
+            metavar="TEXT",
             help="UTF-8 text in any language that puts spaces between words, best with a paragraph "
             "on each line; or CoNLL-U. Plain or gzipped, or - for standard input.",
         ),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_NEEDS = """the study must first be run here, on word vectors. The shortest way:
+_HOW = """The shortest way to run it:
   jmt study metaphor --source sentence-transformers/all-MiniLM-L6-v2
 The published run also needs some 10 million words of English (see docs/metaphor.md):
   jmt vectors TEXT --method skipgram --epochs 3 --out runs/vectors-skipgram
@@ -80,10 +80,10 @@ def metaphor(
 
         show(run_study(spaces, folder, quick, shuffles, jobs), folder)
     elif not pair:
-        raise UserError(_NEEDS)
+        raise UserError(f"the study needs --vectors, --text or --source. {_HOW}")
     if pair:
         if not (chosen := chosen_system(folder)):
-            raise UserError(f"{folder}: {_NEEDS}")
+            raise UserError(f"{folder}: --pair needs the study to have been run there. {_HOW}")
         logger.info("Using the classifier on %s from %s", chosen["space"], folder)
         judge = Judge.load(folder / chosen["folder"])
         for sheet in [*map(judge.sheet, pair)]:

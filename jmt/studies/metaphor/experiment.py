@@ -54,7 +54,7 @@ def run_space(
     return {
         "width": concepts.shape[1],
         "concepts": len(concepts),
-        "test_pairs_with_an_unknown_word": int((~test.any(axis=2)).any(axis=1).sum()),
+        "test_pairs_with_an_unknown_word": sum(not pair.any(axis=1).all() for pair in test),
         "best_map": best._asdict(),
         "classifier_components": size,
         "kept": kept,

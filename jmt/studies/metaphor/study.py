@@ -67,7 +67,7 @@ def _score(result: Result, data: Data, subsets: dict[str, np.ndarray]) -> dict[s
     answers = {
         name: np.array([run["answers"] for run in runs]) for name, runs in result["systems"].items()
     }
-    scored = {}
+    scored: dict[str, dict[str, Any]] = {}
     for name, runs in result["systems"].items():
         scored[name] = {
             "runs": [{key: run[key] for key in run if key != "answers"} for run in runs]

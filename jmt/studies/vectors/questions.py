@@ -61,7 +61,7 @@ def read_analogies(path: Path, name: str) -> list[Questions]:
     if not kinds:
         raise fault(path, None, "it has no analogies")
     if len(kinds) == 1:
-        return [Questions(name, *kinds.values())]
+        return [Questions(name, rows) for rows in kinds.values()]
     return [Questions(f"{kind} {name}", rows) for kind, rows in kinds.items()]
 
 

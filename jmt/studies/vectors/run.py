@@ -55,7 +55,7 @@ def train_vectors(
         tables = _train(text, settings, worker_count(threads, words), draft)
         for name, table in tables.items():
             if not np.isfinite(table.vectors).all():
-                raise UserError("training diverged; give a lower --sample")
+                raise UserError(f"training diverged: {name} would hold numbers that are not finite")
             logger.info("Writing %s vectors to %s", f"{len(table.keys):,}", out / name)
             write_vectors(draft / name, *table)
         record = {

@@ -38,7 +38,7 @@ def answers(questions: Questions, space: Space) -> np.ndarray:
         return (first * second).sum(axis=1)
     places = {word: place for place, word in enumerate(space.known)}
     rows = np.array([[places.get(word, -1) for word in row] for row in questions.rows])
-    (asked,) = (rows >= 0).all(axis=1).nonzero()
+    asked = np.flatnonzero((rows >= 0).all(axis=1))
     table, solved = space.directions(space.known), np.full(len(rows), np.nan)
     for start in range(0, len(asked), _QUESTIONS_AT_ONCE):
         block = asked[start : start + _QUESTIONS_AT_ONCE]

@@ -34,8 +34,8 @@ class Settings:
         published = cls(method, **_DEPARTURES[method])
         epochs = min(round(_WORDS_TO_READ / words), _MOST_EPOCHS)
         sample = min(float(f"{_THINNED_FROM[method] / words:.0e}"), _HIGHEST_SAMPLE)
-        fitted = {"epochs": max(epochs, published.epochs), "sample": max(sample, published.sample)}
-        return replace(published, **fitted | given)
+        epochs, sample = max(epochs, published.epochs), max(sample, published.sample)
+        return replace(replace(published, epochs=epochs, sample=sample), **given)
 
 
 _DEPARTURES: dict[Method, dict[str, Any]] = {
