@@ -28,9 +28,9 @@ def load_vectors(settings: Vectors, wanted: Collection[str]) -> tuple[WordList, 
     path = Path(settings.file)
     spellings = {"", *map(normalize, wanted), *(normalize(word).lower() for word in wanted)}
     vectors: dict[str, np.ndarray] = {}
-    for rank, (line, word, numbers) in enumerate(_read_rows(path)):
+    for rank, (line, word, numbers) in enumerate(read_rows(path)):
         if word not in vectors and (rank < settings.most_words or word in spellings):
-            vectors[word] = _parse(numbers, path, line)
+            vectors[word] = parse_vector(numbers, path, line)
     unknown = vectors.pop("", None)
     if not vectors:
         raise fault(path, None, "it has no vectors, or none for the words of the training data")
@@ -43,15 +43,15 @@ def find_vectors(path: Path, units: Collection[str], lowercase: bool) -> dict[st
     """The vectors that a file has for some units. A unit's own spelling wins over a cased one."""
     exact: dict[str, np.ndarray] = {}
     cased: dict[str, np.ndarray] = {}
-    for line, word, numbers in _read_rows(path):
+    for line, word, numbers in read_rows(path):
         unit = word.lower() if lowercase else word
         found = exact if unit == word else cased
         if unit in units and unit not in found:
-            found[unit] = _parse(numbers, path, line)
+            found[unit] = parse_vector(numbers, path, line)
     return cased | exact
 
 
-def _read_rows(path: Path) -> Iterator[tuple[int, str, str]]:
+def read_rows(path: Path) -> Iterator[tuple[int, str, str]]:
     """Each line's number, word and numbers. A word is whatever comes before the numbers."""
     _check_is_text(path)
     lines = (
@@ -95,7 +95,7 @@ def _is_number(field: str) -> bool:
     return not field or bool(NUMBER.fullmatch(field))
 
 
-def _parse(numbers: str, path: Path, line: int) -> np.ndarray:
+def parse_vector(numbers: str, path: Path, line: int) -> np.ndarray:
     try:
         return np.asarray_chkfinite(numbers.split(" "), dtype=np.float32)
     except ValueError:

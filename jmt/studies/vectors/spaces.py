@@ -9,7 +9,7 @@ import numpy as np
 from jmt.config.embeddings import Ngrams
 from jmt.corpus.files import fault
 from jmt.features.lexicons import character_ngrams, ngram_key
-from jmt.features.vectors import _parse, _read_rows, find_vectors
+from jmt.features.vectors import find_vectors, parse_vector, read_rows
 from jmt.studies.vectors.folder import NGRAMS, RECORD, WORDS, read_record
 
 MOST_WORDS = 300_000
@@ -53,10 +53,10 @@ def read_spaces(path: Path, wanted: Collection[str]) -> dict[str, Space]:
 def read_words(path: Path, wanted: Collection[str], most: int = MOST_WORDS) -> Vectors:
     """In lower case. Of several spellings the first, which is usually the commonest, wins."""
     vectors: Vectors = {}
-    for line, spelling, numbers in _read_rows(path):
+    for line, spelling, numbers in read_rows(path):
         word = spelling.lower()
         if word not in vectors and (len(vectors) < most or word in wanted):
-            vectors[word] = _parse(numbers, path, line)
+            vectors[word] = parse_vector(numbers, path, line)
     if not vectors:
         raise fault(path, None, "it has no vectors")
     return vectors
