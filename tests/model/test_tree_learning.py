@@ -91,7 +91,7 @@ def test_the_policy_learns_to_predict_given_trees(taught):
 
 
 def test_the_reward_alone_teaches_the_order_that_the_cell_needs(taught):
-    """The cell is frozen: one that learns along with the policy makes do with any order."""
+    """The cell is frozen, as one that goes on learning adapts to whatever order it is given."""
     network, lessons, training = taught
     fixed = min(error(in_order(network, order)) for order in ("left_to_right", "right_to_left"))
     latent = in_order(network, "latent")
