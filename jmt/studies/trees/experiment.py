@@ -1,7 +1,6 @@
 """The runs of the study: ``configs/trees.yaml`` in each order, with each seed."""
 
 import json
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -14,6 +13,7 @@ from jmt.config.task import SPLITS
 from jmt.errors import UserError
 from jmt.features.folder import WEIGHTS, reading
 from jmt.features.runs import read_summary, record_of
+from jmt.files import checksum
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
 from jmt.model.trees.actions import binarize
@@ -75,14 +75,14 @@ def run_study(
     data = load_data(config)
     if not (test := data[TASK].test):
         raise UserError(f"tasks.{TASK}.test: the study needs test data")
-    checksum = digest({**data, "(test)": Splits(test, [], [])})
+    data_digest = digest({**data, "(test)": Splits(test, [], [])})
 
     jobs = []
     for seed in range(config.training.seed, config.training.seed + seeds):
         for order in ORDERS:
             is_parsed = Tree(order=order).needs_trees
             tree = {"order": order, "parser": folder if is_parsed else None}
-            checksums = [checksum, parser_checksum] if is_parsed else [checksum]
+            checksums = [data_digest, parser_checksum] if is_parsed else [data_digest]
             changes = [f"encoder.tree={json.dumps(tree)}", f"training.seed={seed}"]
             record = record_of(load_config(source, [*overrides, *changes]))
             arguments = {"record": record, "checksums": checksums}
@@ -136,6 +136,6 @@ def _check_parser(parser: str) -> tuple[str, str]:
     try:
         folder, _ = find_parser(parser)
         with reading(folder / WEIGHTS) as path:
-            return str(folder.resolve()), f"{zlib.crc32(path.read_bytes()):08x}"
+            return str(folder.resolve()), checksum(path)
     except UserError as error:
         raise UserError(f"--parser {error}; train a parser with `jmt train english`") from None

@@ -15,7 +15,7 @@ from jmt.studies.records import write_record
 from jmt.studies.runner import Result
 from jmt.studies.trees.brackets import bracket_f1, bracketed
 from jmt.studies.trees.experiment import ORDERS, TASK, Outcome
-from jmt.studies.uncertainty import mean_and_spread, ratio_interval
+from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread, ratio_interval
 
 Figures = dict[str, Any]
 
@@ -43,7 +43,7 @@ def summarize(outcome: Outcome) -> Figures:
     orders = {
         order: {
             "runs": [_describe_run(result, references) for result in results],
-            "mse_change": ratio_interval(_squared_errors(results), baseline)._asdict(),
+            "mse_change": _change(_squared_errors(results), baseline)._asdict(),
         }
         for order, results in runs.items()
     }
@@ -125,6 +125,12 @@ def _squared_errors(results: Sequence[Result]) -> np.ndarray:
     """(seeds, examples, 2), as ``ratio_interval`` takes them."""
     errors = np.array([result["errors"] for result in results])
     return np.stack([errors**2, np.ones_like(errors)], axis=-1)
+
+
+def _change(errors: np.ndarray, baseline: np.ndarray) -> Interval:
+    """Of the MSE, over both the test pairs and the seeds."""
+    by_seed = [side[..., 0].mean(axis=1).tolist() for side in (errors, baseline)]
+    return across_seeds(ratio_interval(errors, baseline), by_seed)
 
 
 def _spread(values: Sequence[float]) -> str:
