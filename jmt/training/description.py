@@ -30,6 +30,9 @@ def _size(network: Network, part: Part) -> int:
 
 
 def _describe(layer: Layer) -> str:
+    if layer.tree:
+        leaves = _describe(layer.model_copy(update={"tree": None}))
+        return f"{layer.tree.order} Tree-LSTM on {leaves}"
     if layer.type == "projection":
         return f"projection to {2 * layer.units}"
     depth = f"{layer.depth} × " * (layer.depth > 1)

@@ -1,6 +1,7 @@
 """What the studies' commands share."""
 
 import logging
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,8 +20,8 @@ Out = Annotated[
     Path | None,
     Option(
         metavar="DIR",
-        help="Where results go, and runs are kept to resume from. By default results/<study>, "
-        "or with --quick runs/<study>-quick.",
+        help="Where results go, and runs are kept to resume from. By default results/<study>; "
+        "with --quick or changed settings, a folder under runs/.",
     ),
 ]
 Seeds = Annotated[int | None, Option(min=1, metavar="K", help="How often to repeat each run.")]
@@ -34,7 +35,10 @@ Overrides = Annotated[
 ]
 
 
-def study_folder(name: str, out: Path | None, quick: bool) -> Path:
+def study_folder(name: str, out: Path | None, quick: bool, changes: object = None) -> Path:
+    """A trial with changed settings must not replace the results of the real run."""
+    if out is None and changes and not quick:
+        return Path("runs", f"{name}-{zlib.crc32(ascii(changes).encode()):08x}")
     return out or (Path("runs", f"{name}-quick") if quick else Path("results", name))
 
 

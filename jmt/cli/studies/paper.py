@@ -43,5 +43,5 @@ def paper(
     source, changes = quick_config() if quick else (config or _BASE, [])
     runs = Runs(source, [*changes, *(overrides or ())], seeds or (1 if quick else None))
     name = "paper" if config in (None, _BASE) else f"paper-{runs.base.name}"
-    folder = study_folder(name, out, quick)
+    folder = study_folder(name, out, quick, overrides)
     show(make_tables(runs, sorted(set(tables or design().tables)), folder, jobs), folder)

@@ -31,6 +31,6 @@ def trees(
     from jmt.studies.trees.experiment import run_study
     from jmt.studies.trees.report import write_report
 
-    folder = options.study_folder("trees", out, quick)
+    folder = options.study_folder("trees", out, quick, overrides)
     outcome = run_study(folder, parser, quick, seeds or (1 if quick else 3), overrides or (), jobs)
     options.show(write_report(outcome, folder), folder)
