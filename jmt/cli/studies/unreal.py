@@ -1,6 +1,5 @@
 """``jmt study unreal``."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -8,7 +7,7 @@ from typer import Option
 from jmt.cli.studies.options import Jobs, Out, Quick, Seeds, show, study_folder
 from jmt.extras import require_extra
 
-_QUICK = {"environment": "MiniGrid-Empty-5x5-v0", "steps": 1600, "window": 5}
+_QUICK = {"environment": "MiniGrid-Empty-5x5-v0", "steps": 1600, "window": 20}
 
 
 def unreal(
@@ -31,8 +30,9 @@ def unreal(
             "--set",
             metavar="KEY=VALUE",
             help="Change target (the return to reach), window, seed (the first), copies, unroll, "
-            "replay, width, learning_rate, entropy_cost, discount, control_discount, or the weight "
-            "of an auxiliary task, as in pixel_control=0.3.",
+            "replay, width, discount, control_discount, learning_rate, entropy_cost, "
+            "baseline_learning_rate, baseline_entropy_cost, or the weight of an auxiliary task, "
+            "as in pixel_control=0.3.",
         ),
     ] = None,
     quick: Quick = False,
@@ -43,8 +43,7 @@ def unreal(
     """Do auxiliary rewards speed up an agent that learns from pixels?
 
     Trains a recurrent actor-critic with and without them, on three seeds, and reports the steps to
-    a fixed return. Without --out, a comparison with other settings than the published ones goes to
-    a folder of its own under runs/.
+    a fixed return.
     """
     require_extra("games")
     from jmt.config.section import validate
@@ -57,7 +56,5 @@ def unreal(
     named = {"environment": environment, "steps": steps}
     changes |= {key: value for key, value in named.items() if value is not None}
     settings = validate(Settings, _QUICK | changes if quick else changes)
-    if out is None and (changes or seeds):
-        out = Path("runs", f"unreal-{settings.checksum}")
-    folder = study_folder("unreal", out, quick)
+    folder = study_folder("unreal", out, quick, changes | ({"seeds": seeds} if seeds else {}))
     show([compare(settings, seeds or (1 if quick else 3), folder, jobs)], folder)

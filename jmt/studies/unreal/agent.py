@@ -66,7 +66,7 @@ class Agent:
         _, (outputs,), state = self.network(Steps(*(field[None] for field in self.now)))
         policy = self.network.policy(outputs).softmax(dim=-1)
         if policy.isnan().any():
-            raise UserError(f"training diverged at step {self.steps}; lower learning_rate")
+            raise UserError(f"training diverged at step {self.steps}; lower the learning rate")
         choices, acting = policy.multinomial(1), ~self.now.ended[:, None]
         frames, rewards, terminated, truncated, _ = self.environments.step(choices.numpy()[:, 0])
         ended = terminated | truncated

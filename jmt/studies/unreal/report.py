@@ -9,7 +9,7 @@ from jmt.reports.chart import Point, line_chart
 from jmt.reports.sheet import Sheet, markdown_text
 from jmt.studies.records import describe_machine, write_record
 from jmt.studies.runner import Result
-from jmt.studies.uncertainty import mean_and_spread
+from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread
 from jmt.studies.unreal.settings import Settings
 
 Runs = Mapping[str, Sequence[Result]]
@@ -38,7 +38,8 @@ def write_report(settings: Settings, runs: Runs, out: Path) -> Sheet:
     paragraphs = [
         f"# {markdown_text(sheet.title)}",
         f"UNREAL's auxiliary tasks: {', '.join(settings.auxiliaries) or 'none'}. ± is the standard "
-        f"deviation over seeds, and – is a figure that a run did not reach. {describe_machine()}.",
+        "deviation over seeds, the interval is Student's, and – is a figure that a run did not "
+        f"reach. Hardware: {describe_machine()}.",
         sheet.as_markdown(),
         "![Mean over the seeds](returns.svg)\n![Each seed](seeds.svg)\n",
     ]
@@ -49,29 +50,32 @@ def write_report(settings: Settings, runs: Runs, out: Path) -> Sheet:
 def tabulate(settings: Settings, runs: Runs) -> Sheet:
     rows = []
     for name, own in runs.items():
-        rows += [[name, str(run["seed"]), *_cells([run])] for run in own]
-        rows += [[name, "mean", *_cells(own)]] if len(own) > 1 else []
+        groups = {str(run["seed"]): [run] for run in own} | ({"mean": list(own)} if own[1:] else {})
+        rows += [[name, seed, *(_cell(groups[seed], key) for key in _COLUMNS)] for seed in groups]
     if len(runs) == 2:
-        plain, aided = ([_summary(own, key) for key in _COLUMNS] for own in runs.values())
-        pairs = zip(aided, plain, strict=True)
-        ratios = [f"{a[0] / b[0]:.2f}" if a and b and b[0] > 0 else "–" for a, b in pairs]
-        rows.append(["UNREAL ÷ A2C", "", *ratios])
+        ratios, differences = zip(*(_contrast(runs, key) for key in _COLUMNS), strict=True)
+        rows += [["UNREAL ÷ A2C", "", *ratios], ["UNREAL − A2C", "95%", *differences]]
     title = f"{settings.environment}: {settings.steps:,} steps, target return {settings.target:g}"
     return Sheet(title, ["Agent", "Seed", *(heading for heading, _ in _COLUMNS.values())], rows)
 
 
-def _summary(runs: Sequence[Result], key: str) -> tuple[float, float | None] | None:
-    """None if any run lacks the figure: a mean of the others would flatter the agent."""
-    values = [run[key] for run in runs]
-    return None if None in values else mean_and_spread(values)
+def _cell(runs: Sequence[Result], key: str) -> str:
+    """Nothing if any run lacks the figure: a mean of the others would flatter the agent."""
+    values, style = [run[key] for run in runs], _COLUMNS[key][1]
+    if None in values:
+        return "–"
+    return " ± ".join(format(part, style) for part in mean_and_spread(values) if part is not None)
 
 
-def _cells(runs: Sequence[Result]) -> list[str]:
-    return [
-        " ± ".join(format(part, style) for part in _summary(runs, key) or () if part is not None)
-        or "–"
-        for key, (_, style) in _COLUMNS.items()
-    ]
+def _contrast(runs: Runs, key: str) -> tuple[str, str]:
+    """The ratio of the two agents' means, and the interval of their difference."""
+    plain, aided = sides = [[run[key] for run in own] for own in runs.values()]
+    if None in plain + aided:
+        return "–", "–"
+    gap, style = fmean(aided) - fmean(plain), _COLUMNS[key][1]
+    _, low, high = across_seeds(Interval(gap, gap, gap), sides)
+    ratio = f"{fmean(aided) / fmean(plain):.2f}" if fmean(plain) > 0 else "–"
+    return ratio, f"{low:{style}} to {high:{style}}" if len(plain) > 1 else "–"
 
 
 def _mean_curve(runs: Sequence[Result]) -> list[Point]:

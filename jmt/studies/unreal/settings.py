@@ -1,6 +1,6 @@
 """What settles one run of the agent."""
 
-import hashlib
+from typing import Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -11,7 +11,7 @@ AUXILIARIES = ("pixel_control", "feature_control", "reward_prediction", "value_r
 
 class Settings(Section):
     environment: str = "MiniGrid-DoorKey-5x5-v0"
-    steps: PositiveInt = 120_000
+    steps: PositiveInt = 150_000
     seed: NonNegativeInt = 1
     target: float = 0.8
     window: PositiveInt = 100
@@ -23,10 +23,14 @@ class Settings(Section):
     replay: int = Field(default=1000, ge=4)
     """The steps kept of each copy."""
     width: PositiveInt = 64
-    learning_rate: PositiveFloat = 1e-3
-    entropy_cost: NonNegativeFloat = 0.001
     discount: Probability = 0.99
     control_discount: Probability = 0.9
+
+    learning_rate: PositiveFloat = 0.002
+    entropy_cost: NonNegativeFloat = 0.001
+    baseline_learning_rate: PositiveFloat = 0.001
+    baseline_entropy_cost: NonNegativeFloat = 0.0002
+    """Each agent has the pair with which it did best."""
 
     pixel_control: NonNegativeFloat = 0.1
     feature_control: NonNegativeFloat = 0.003
@@ -39,5 +43,9 @@ class Settings(Section):
         return [name for name in AUXILIARIES if getattr(self, name)]
 
     @property
-    def checksum(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:8]
+    def baseline(self) -> Self:
+        own = {
+            "learning_rate": self.baseline_learning_rate,
+            "entropy_cost": self.baseline_entropy_cost,
+        }
+        return self.model_copy(update=own | dict.fromkeys(AUXILIARIES, 0.0))

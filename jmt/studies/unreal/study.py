@@ -12,7 +12,7 @@ from jmt.studies.runner import Job, Result, run_jobs
 from jmt.studies.unreal.agent import Agent, Episode
 from jmt.studies.unreal.environments import make_environments
 from jmt.studies.unreal.report import write_report
-from jmt.studies.unreal.settings import AUXILIARIES, Settings
+from jmt.studies.unreal.settings import Settings
 
 _POINTS = 50
 
@@ -20,7 +20,7 @@ _POINTS = 50
 def compare(settings: Settings, seeds: int, out: Path, workers: int | None) -> Sheet:
     """With every auxiliary task switched off, there is only the baseline."""
     make_environments(settings.environment, 1).close()
-    agents = {"A2C": settings.model_copy(update=dict.fromkeys(AUXILIARIES, 0.0))}
+    agents = {"A2C": settings.baseline}
     if settings.auxiliaries:
         agents["UNREAL"] = settings
     jobs = [
