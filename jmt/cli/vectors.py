@@ -34,16 +34,20 @@ def vectors(
             "word and n-gram tables of Hashimoto et al. skipgram: words alone."
         ),
     ] = "subword",
-    width: Annotated[int, Option(min=1, metavar="N", help="Numbers in a vector.")] = 100,
+    width: Annotated[
+        int, Option(min=1, max=10_000, metavar="N", help="Numbers in a vector.")
+    ] = 100,
     epochs: Annotated[
         int | None,
         Option(min=1, metavar="N", help="By default 5 (paper: 1), and up to 20 on a small text."),
     ] = None,
     window: Annotated[
-        int | None, Option(min=1, metavar="N", help="Words on each side. By default 5 (paper: 1).")
+        int | None,
+        Option(min=1, max=1000, metavar="N", help="Words on each side. By default 5 (paper: 1)."),
     ] = None,
     negatives: Annotated[
-        int | None, Option(min=1, metavar="N", help="For each context. By default 5 (paper: 15).")
+        int | None,
+        Option(min=1, max=1000, metavar="N", help="For each context. By default 5 (paper: 15)."),
     ] = None,
     sample: Annotated[
         float | None,

@@ -92,6 +92,13 @@ def test_subwords_share_rows_as_fasttext_hashes_them(text, tmp_path, models, mon
         assert Counter(own) == Counter(used[row] for row in rows)
 
 
+def test_all_cores_are_used_by_default(text, tmp_path, models, monkeypatch):
+    monkeypatch.setattr("jmt.studies.vectors.run.usable_cores", lambda: 6)
+    monkeypatch.setattr(training, "_FEWEST_WORDS_OF_A_THREAD", 1)
+    train_vectors([text], tmp_path, "skipgram", width=4, epochs=1)
+    assert models[0].workers == 6
+
+
 def test_a_seed_settles_the_files_and_their_size_is_bounded(text, tmp_path):
     for name, seed in {"one": 1, "same": 1, "other": 2}.items():
         train_vectors([text], tmp_path / name, seed=seed, most_ngrams=12, **SMALL)

@@ -15,7 +15,7 @@ import numpy as np
 from jmt.corpus.files import fault
 from jmt.errors import UserError
 from jmt.files import locked
-from jmt.studies.runner import worker_count
+from jmt.inference.loading import usable_cores
 from jmt.studies.vectors.folder import NGRAMS, RECORD, WORDS, write_vectors
 from jmt.studies.vectors.progress import steps
 from jmt.studies.vectors.settings import Method, Settings
@@ -52,7 +52,7 @@ def train_vectors(
             "%s words; epochs %d, sample %g.", f"{words:,}", settings.epochs, settings.sample
         )
 
-        tables = _train(text, settings, worker_count(threads, words), draft)
+        tables = _train(text, settings, threads or usable_cores(), draft)
         for name, table in tables.items():
             if not np.isfinite(table.vectors).all():
                 raise UserError(f"training diverged: {name} would hold numbers that are not finite")
