@@ -20,9 +20,11 @@ from jmt.studies.metaphor.data import Pairs, data_files, read_data
 from jmt.studies.metaphor.report import page
 from jmt.studies.metaphor.saved import Judge
 from jmt.studies.metaphor.spaces import build_space
-from jmt.studies.metaphor.study import intervals
+from jmt.studies.metaphor.study import _names, intervals
 from jmt.studies.vectors.folder import write_vectors
 from jmt.studies.vectors.text import Text
+
+PUBLISHED = DATA.parent / "results" / "metaphor"
 
 
 @pytest.fixture
@@ -110,11 +112,16 @@ def test_a_hyphenated_word_is_its_parts_and_an_unknown_one_is_zero():
     ]
 
 
-def test_a_pretrained_table_gives_its_own_words_and_the_wanted_ones(draw, tmp_path):
-    tokenizer = Tokenizer(models.WordPiece({"[UNK]": 0, "cat": 1, "dog": 2, "##s": 3}))
+def write_source(folder, pieces, table):
+    rows = {piece: row for row, piece in enumerate(["[UNK]", *pieces])}
+    tokenizer = Tokenizer(models.WordPiece(rows))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
-    save_file({"embeddings": draw(size=(4, 3))}, tmp_path / "model.safetensors")
+    tokenizer.save(str(folder / "tokenizer.json"))
+    save_file({"embeddings": table}, folder / "model.safetensors")
+
+
+def test_a_pretrained_table_gives_its_own_words_and_the_wanted_ones(draw, tmp_path):
+    write_source(tmp_path, ["cat", "dog", "##s"], draw(size=(4, 3)))
     space = build_space("source", str(tmp_path), ["cats", "dogs"], tmp_path)
     assert set(space) == {"cat", "dog", "cats", "dogs"}
     assert np.allclose(2 * (space["cats"] - space["dogs"]), space["cat"] - space["dog"], atol=1e-5)
@@ -154,7 +161,6 @@ def test_telling_vectors_are_chosen_and_classify_a_new_pair(draw, tmp_path, caps
     [
         (["--pair", "heavy doorr"], "no word 'doorr'; did you mean 'door'"),
         (["--pair", "heavy"], "expected an adjective and a noun"),
-        ([], "--source sentence-transformers"),
         (["--quick", "--vectors", "lost.txt"], "lost.txt: no such file"),
         (["--quick", "--text", DATA / "metaphor" / "test-literal.txt"], "occur 5 times"),
         (["--quick", "--text", DATA / "sample" / "dev.conllu"], "concepts have a vector"),
@@ -165,13 +171,49 @@ def test_mistakes_are_refused(quick, arguments, message):
         study(quick, *arguments)
 
 
-def test_the_figures_alone_cannot_classify(quick, tmp_path):
-    shutil.copy(quick / "scores.json", tmp_path)
+@pytest.mark.parametrize(("kept", "message"), [(slice(None), "concepts"), (slice(0), "pairs")])
+def test_vectors_that_tell_nothing_apart_are_refused(kept, message, draw, tmp_path):
+    data = read_data(data_files(quick=True))
+    paired = sorted({word for pair in data.train.words for word in pair})
+    words = [*(word for word in data.norms.concepts if word not in paired), *paired[kept]]
+    vectors = np.ones((len(words), 2)) if message == "concepts" else draw(size=(len(words), 2))
+    write_vectors(tmp_path / "word.txt", words, vectors)
+    with pytest.raises(UserError, match=f"{message} all have the same vector"):
+        study(tmp_path, "--quick", "--vectors", tmp_path)
+
+
+def test_spaces_of_one_name_are_told_apart():
+    spaces = [("vectors", "a/word.txt"), ("vectors", "b/word.txt"), *[("text", "a/news")] * 2]
+    assert [*_names(spaces).values()] == ["a/word.txt", "b/word.txt", "counts of news"]
+
+
+def test_in_a_fresh_checkout_the_defaults_classify_and_keep_the_published_figures(
+    draw, tmp_path, monkeypatch, capsys
+):
+    files, published = data_files(quick=True), tmp_path / "results" / "metaphor"
+    shutil.copytree(PUBLISHED, published, ignore=shutil.ignore_patterns("runs"))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jmt.studies.metaphor.study.data_files", lambda _: files)
+    monkeypatch.setattr("jmt.cli.studies.metaphor._DEFAULT_SOURCE", str(tmp_path))
+    words = sorted(read_data(files).words)
+    write_source(tmp_path, words, draw(size=(1 + len(words), 3)))
+
+    def output(*arguments):
+        app(["study", "metaphor", "--shuffles", "1", *arguments], standalone_mode=False)
+        return capsys.readouterr().out
+
+    tables, verdict = output(), output("--pair", "heavy door")
+    assert "test pairs" in tables
+    assert verdict.startswith("heavy door: ")
+    shutil.rmtree("runs")
+    assert output("--pair", "heavy door").endswith(verdict)
     with pytest.raises(UserError, match="to have been run there"):
-        study(tmp_path, "--pair", "heavy door")
+        output("--pair", "heavy door", "--out", str(published))
+    assert all(
+        own.read_bytes() == (PUBLISHED / own.name).read_bytes() for own in published.iterdir()
+    )
 
 
 def test_the_published_tables_are_those_of_the_figures():
-    folder = DATA.parent / "results" / "metaphor"
-    figures = json.loads((folder / "scores.json").read_bytes())
-    assert (folder / "scores.md").read_text("utf-8") == page(figures)
+    figures = json.loads((PUBLISHED / "scores.json").read_bytes())
+    assert (PUBLISHED / "scores.md").read_text("utf-8") == page(figures)

@@ -1,5 +1,6 @@
 """The classifiers of one space: on its vectors, on attributes, and on shuffled attributes."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,8 @@ def run_space(
     folder: Path, kind: Kind, place: str, files: dict[str, str], shuffles: int, checksums: list[str]
 ) -> dict[str, Any]:
     """A job. ``checksums`` only tell it from one on other data."""
-    folder.mkdir(exist_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)  # A killed run may have left a copy of its text.
+    folder.mkdir()
     data = read_data({name: Path(file) for name, file in files.items()})
     vectors = build_space(kind, place, data.words, folder)
     known = [bool(parts(word, vectors)) for word in data.norms.concepts]
@@ -33,6 +35,9 @@ def run_space(
         )
     concepts, counts = look_up(data.norms.concepts, vectors)[known], data.norms.counts[known]
     train, test = (_pair_vectors(pairs, vectors) for pairs in (data.train, data.test))
+    for name, rows in {"norms' concepts": concepts, "training pairs": train}.items():
+        if (rows == rows[0]).all():
+            raise UserError(f"the {name} all have the same vector, or none; give other vectors")
 
     best = choose_components(concepts, counts)
     most = min(concepts.shape[1], len(concepts) // 2)

@@ -1,6 +1,5 @@
 """Where word vectors come from."""
 
-import hashlib
 import tempfile
 from collections.abc import Collection
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Literal
 
 from tokenizers import Tokenizer
 
-from jmt.corpus.files import open_bytes
+from jmt.corpus.files import fault
 from jmt.features.pretrained import load_pieces, open_source
 from jmt.studies.metaphor.counts import count_vectors
 from jmt.studies.vectors.folder import WORDS
@@ -24,13 +23,12 @@ _PRINCIPAL_COMPONENTS = 300
 def file_of(kind: Kind, place: str) -> Path:
     """The file whose content settles a space."""
     if kind == "source":
-        return open_source("--source", place)[0] / "model.safetensors"
-    return Path(place, WORDS) if kind == "vectors" and Path(place).is_dir() else Path(place)
-
-
-def checksum(path: Path) -> str:
-    with open_bytes(path) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        file = open_source("--source", place)[0] / "model.safetensors"
+    else:
+        file = Path(place, WORDS) if kind == "vectors" and Path(place).is_dir() else Path(place)
+    if not file.is_file():
+        raise fault(file, None, "no such file")
+    return file
 
 
 def build_space(kind: Kind, place: str, wanted: Collection[str], scratch: Path) -> Vectors:

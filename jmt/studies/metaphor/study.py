@@ -1,18 +1,19 @@
 """Runs the experiment in each space, and writes the figures."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from jmt.files import write_atomically
+from jmt.files import checksum, write_atomically
 from jmt.reports.sheet import Sheet
 from jmt.studies.metaphor.data import Data, data_files, read_data
 from jmt.studies.metaphor.experiment import run_space
 from jmt.studies.metaphor.report import page, sheets
 from jmt.studies.metaphor.saved import RECORD
-from jmt.studies.metaphor.spaces import Kind, checksum, file_of
+from jmt.studies.metaphor.spaces import Kind, file_of
 from jmt.studies.records import write_record
 from jmt.studies.runner import Job, Result, run_jobs
 from jmt.studies.uncertainty import ratio_interval
@@ -22,7 +23,7 @@ def run_study(
     spaces: Sequence[tuple[Kind, str]], out: Path, quick: bool, shuffles: int, workers: int | None
 ) -> list[Sheet]:
     files = data_files(quick)
-    jobs = [_job(kind, place, files, shuffles) for kind, place in dict.fromkeys(spaces)]
+    jobs = [_job(name, *space, files, shuffles) for space, name in _names(spaces).items()]
     data, results = read_data(files), run_jobs(jobs, out, workers)
     job, best = max(
         zip(jobs, results, strict=True),
@@ -42,7 +43,17 @@ def run_study(
     return sheets(figures)
 
 
-def _job(kind: Kind, place: str, files: dict[str, Path], shuffles: int) -> Job:
+def _names(spaces: Sequence[tuple[Kind, str]]) -> dict[tuple[Kind, str], str]:
+    """Of each distinct space: the last part of its place, unless another has that too."""
+    last_parts = Counter(Path(place).name for _, place in set(spaces))
+    names = {}
+    for kind, place in spaces:
+        name = Path(place).name if last_parts[Path(place).name] == 1 else place
+        names[kind, place] = f"counts of {name}" if kind == "text" else name
+    return names
+
+
+def _job(name: str, kind: Kind, place: str, files: dict[str, Path], shuffles: int) -> Job:
     arguments = {
         "kind": kind,
         "place": place,
@@ -50,11 +61,7 @@ def _job(kind: Kind, place: str, files: dict[str, Path], shuffles: int) -> Job:
         "shuffles": shuffles,
         "checksums": [*map(checksum, [file_of(kind, place), *files.values()])],
     }
-    return Job(
-        f"counts of {Path(place).name}" if kind == "text" else Path(place).name,
-        run_space,
-        arguments,
-    )
+    return Job(name, run_space, arguments)
 
 
 def _test_subsets(data: Data) -> dict[str, np.ndarray]:
@@ -85,7 +92,8 @@ def intervals(gold: np.ndarray, answers: np.ndarray, plain: np.ndarray) -> dict[
 
     def ratios(given: np.ndarray) -> dict[str, np.ndarray]:
         hits, claimed = given & gold, given.astype(float)
-        below = {"precision": claimed, "recall": 0 * claimed + gold, "f1": (claimed + gold) / 2}
+        actual = np.broadcast_to(gold, given.shape).astype(float)
+        below = {"precision": claimed, "recall": actual, "f1": (claimed + actual) / 2}
         return {name: np.stack([hits, own], axis=-1) for name, own in below.items()}
 
     own = ratios(answers)
