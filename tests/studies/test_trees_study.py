@@ -69,8 +69,33 @@ def test_induced_trees_keep_the_order_of_the_sentences(quick):
 def test_without_a_parser_it_says_how_to_get_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match=r"--parser runs/english: .*jmt train english"):
-        run_study(tmp_path, None, quick=False, seeds=1)
+        app(["study", "trees"], standalone_mode=False)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "parent"),
+    [
+        ([], "results"),
+        (["--seeds", "3", "--parser", "runs/english", "--jobs", "1"], "results"),
+        (["--seeds", "1"], "runs"),
+        (["--parser", "runs/other"], "runs"),
+        (["--set", "training.epochs=1"], "runs"),
+    ],
+)
+def test_only_the_published_settings_replace_the_published_figures(options, parent, monkeypatch):
+    def stop(out, *_):
+        raise UserError(out.parent.name)
+
+    monkeypatch.setattr("jmt.studies.trees.experiment.run_study", stop)
+    with pytest.raises(UserError, match=f"^{parent}$"):
+        app(["study", "trees", *options], standalone_mode=False)
+
+
+def test_a_readme_of_the_users_own_is_not_replaced(tmp_path):
+    (tmp_path / "README.md").write_text("Mine")
+    with pytest.raises(UserError, match="would replace its README"):
+        run_quickly(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ from typer import Option
 
 from jmt.cli.studies import options
 
+_PARSER, _SEEDS = "runs/english", 3
+
 
 def trees(
     parser: Annotated[
@@ -13,7 +15,7 @@ def trees(
         Option(
             metavar="DIR",
             help="A model with a dependency task, for the supervised orders and bracket F1. By "
-            "default runs/english, which `jmt train english` makes; --quick trains a tiny one.",
+            f"default {_PARSER}, which `jmt train english` makes; --quick trains a tiny one.",
         ),
     ] = None,
     quick: options.Quick = False,
@@ -29,8 +31,13 @@ def trees(
     That takes about 20 CPU minutes.
     """
     from jmt.studies.trees.experiment import run_study
-    from jmt.studies.trees.report import write_report
+    from jmt.studies.trees.report import check_folder, write_report
 
-    folder = options.study_folder("trees", out, quick, overrides)
-    outcome = run_study(folder, parser, quick, seeds or (1 if quick else 3), overrides or (), jobs)
+    if not quick:
+        parser, seeds = parser or _PARSER, seeds or _SEEDS
+    changes = (parser, seeds, overrides or [])
+    is_published = changes == (_PARSER, _SEEDS, [])
+    folder = options.study_folder("trees", out, quick, None if is_published else changes)
+    check_folder(folder)
+    outcome = run_study(folder, parser, quick, seeds or 1, overrides or (), jobs)
     options.show(write_report(outcome, folder), folder)

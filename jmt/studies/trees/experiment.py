@@ -68,10 +68,10 @@ def run_study(
     overrides: Sequence[str] = (),
     workers: int | None = None,
 ) -> Outcome:
+    """Without a ``parser``, a tiny one is trained on the sample."""
     source: ConfigSource = _QUICK if quick else "trees"
     config = _checked(source, overrides)
-    parser = _quick_parser(out) if quick and not parser else parser or "runs/english"
-    folder, parser_checksum = _check_parser(parser)
+    folder, parser_checksum = _check_parser(parser or _quick_parser(out))
     data = load_data(config)
     if not (test := data[TASK].test):
         raise UserError(f"tasks.{TASK}.test: the study needs test data")
@@ -128,7 +128,7 @@ def _checked(source: ConfigSource, overrides: Sequence[str]) -> Config:
 def _quick_parser(out: Path) -> str:
     job = Job("a tiny parser", train_parser, {"record": record_of(load_config(_QUICK_PARSER))})
     run_jobs([job], out)
-    return str(job.result_file(out).with_suffix("").resolve())
+    return str(job.folder(out).resolve())
 
 
 def _check_parser(parser: str) -> tuple[str, str]:

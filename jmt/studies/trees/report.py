@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from jmt.config.layers import Tree
+from jmt.errors import UserError
 from jmt.features.runs import record_of
 from jmt.files import write_atomically
 from jmt.model.trees.actions import left_branching, right_branching
@@ -19,16 +20,22 @@ from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread, rat
 
 Figures = dict[str, Any]
 
+_RECORD, _PAGE = "trees.json", "README.md"
 _BASELINE = "left_to_right"
 _LEARNED = [order for order in ORDERS if Tree(order=order).has_policy]
 _EXAMPLES, _EXAMPLE_WORDS = 2, range(7, 11)
 """The first test sentences of such a length are shown."""
 
 
+def check_folder(out: Path) -> None:
+    if (out / _PAGE).exists() and not (out / _RECORD).exists():
+        raise UserError(f"{out}: the study would replace its {_PAGE}; choose another --out")
+
+
 def write_report(outcome: Outcome, out: Path) -> list[Sheet]:
     figures = summarize(outcome)
-    write_record(out / "trees.json", figures)
-    write_atomically(out / "README.md", page(figures))
+    write_record(out / _RECORD, figures)
+    write_atomically(out / _PAGE, page(figures))
     return sheets(figures)
 
 
