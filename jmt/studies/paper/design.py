@@ -55,9 +55,9 @@ class Design(Section):
 
     def needs(self, number: int) -> list[tuple[str, str]]:
         """The models that a table shows, each with each task that it is shown for."""
-        table = self.tables[number]
-        is_scores = isinstance(table, ScoreTable)
-        tasks = [self.measures[name].task for name in table.measures] if is_scores else ["pos"]
+        table, tasks = self.tables[number], ["pos"]
+        if isinstance(table, ScoreTable):
+            tasks = [self.measures[name].task for name in table.measures]
         return [
             (model, task)
             for model in table.published
