@@ -17,9 +17,9 @@ def conclusion(record: Record) -> str:
     else:
         findings, counts = record["findings"], record["findings"]["all"]
         sentences = [
-            f"Of {counts['pairs']} pairs, {counts['helps']} gain and {counts['hurts']} lose beyond "
-            f"noise. In {findings['above_twice_as_long']}, the main task scores higher than it "
-            "does alone with as many steps as the pair."
+            f"Beyond noise, the main task gains in {counts['helps']} of {counts['pairs']} pairs "
+            f"and loses in {counts['hurts']}. In {findings['above_twice_as_long']}, it scores "
+            "higher than it does alone with as many steps as the pair."
         ]
         if not record["classifier"]:
             sentences.append(
@@ -67,6 +67,8 @@ def _advice(record: Record) -> list[str]:
     task = record["tasks"][main]
     if best is None:
         sentences = [f"No auxiliary helps {main} beyond noise: train it alone."]
+        if any(gain["difference"] > 0 for gain in task["auxiliaries"].values()):
+            sentences.append("A small gain may still show with more --seeds.")
     else:
         gain = tables.with_margin(task["auxiliaries"][best])
         sentences = [f"The best auxiliary for {main} is {best}, with a gain of {gain} %."]

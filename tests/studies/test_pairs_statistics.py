@@ -95,7 +95,8 @@ def test_curve_features_recover_a_known_curve(noise, tolerance):
     a, c, steps = -0.4, 0.05, np.arange(1, 1001)
     losses = a * np.log(c * steps + 1) + 3 + np.random.default_rng(0).normal(0, noise, 1000)
     slopes = [1000 * a * c / (c * step + 1) for step in (100, 200, 300, 500, 700)]
-    assert list(curve_features(losses).values()) == pytest.approx([*slopes, a, c], rel=tolerance)
+    expected = [*slopes, a, c / (c * 5.5 + 1)]  # The first ten steps have their middle at 5.5.
+    assert list(curve_features(losses).values()) == pytest.approx(expected, rel=tolerance)
 
 
 def test_the_shortest_and_flattest_curve_has_features():

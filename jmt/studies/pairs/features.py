@@ -18,7 +18,7 @@ from jmt.features.vectors import find_vectors
 _SLOPE_PERCENTS = (10, 20, 30, 50, 70)
 _WINDOW = 1.5
 """A slope is fitted to the steps from 1 / 1.5 to 1.5 times its own."""
-_TRIED_SCALES = np.geomspace(1e-4, 1e3, 281)
+_TRIED_SCALES = np.geomspace(1e-4, 1e8, 961)
 _UNWRITTEN = "𒀀"
 """A word that no vocabulary has, to learn which piece stands for the unknown."""
 
@@ -91,12 +91,15 @@ def _slope(losses: np.ndarray, share: float) -> float:
 
 
 def _log_fit(losses: np.ndarray) -> tuple[float, float]:
-    """a and c of the closest a · ln(c · step + d) + b.
+    """a and c of the a · ln(c · i + d) + b that is closest to the means of each ten steps.
 
-    Scaling c and d together only shifts b, so d is 1. For each c the rest is a straight line.
+    i counts the steps since the first mean. Scaling c and d together only shifts b, so d is 1.
+    For each c the rest is a straight line.
     """
-    logs = np.log1p(np.outer(_TRIED_SCALES, np.arange(1, len(losses) + 1)))
+    parts = np.array_split(np.arange(len(losses)), max(len(losses) // 10, 5))
+    steps, means = np.transpose([(part.mean(), losses[part].mean()) for part in parts])
+    logs = np.log1p(np.outer(_TRIED_SCALES, steps - steps[0]))
     logs -= logs.mean(axis=1, keepdims=True)
-    products, squares = logs @ losses, np.square(logs).sum(axis=1)
+    products, squares = logs @ means, np.square(logs).sum(axis=1)
     best = np.argmax(products**2 / squares)
     return products[best] / squares[best], _TRIED_SCALES[best]
