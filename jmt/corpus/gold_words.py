@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from jmt.config.layout import Layout
+from jmt.config.layout import Column, Layout
 from jmt.corpus import columns, conllu, metal
 from jmt.corpus.block import Block
 from jmt.corpus.files import fault, is_conllu
@@ -14,14 +14,16 @@ from jmt.corpus.spans import OUTSIDE
 
 _AS_WRITTEN = Layout.model_construct()
 
+Tagged = tuple[Block, Column, Column | None]
+
 
 def read_tags(path: Path, layout: Layout, task: str) -> Gold:
     """Read sentences with ``tags[task]`` from CoNLL-U or a column file."""
     check_format(path, layout, "tags", ("conllu", "columns", "metal"))
     read = {"conllu": _conllu_tags, "columns": _column_tags, "metal": _metal_tags}
     sentences = []
-    for block, column in read[layout.format or _usual_format(path, "columns")](path, layout):
-        sentence = _to_sentence(block, layout)
+    for block, column, words in read[layout.format or _usual_format(path, "columns")](path, layout):
+        sentence = _to_sentence(block, layout, words)
         sentence.tags[task] = _labels(block, column, layout)
         sentences.append((sentence, sentence.tags[task].count(NO_LABEL)))
     return _keep_labelled(path, sentences)
@@ -67,14 +69,16 @@ def word_on_cycle(heads: list[int]) -> int | None:
     return None
 
 
-def _conllu_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
-    """Like the next two, this yields each sentence with the column of its labels."""
+def _conllu_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
+    """Like the next two, this yields each sentence with the columns of its labels and words."""
     for block in _blocks(path, layout):
-        yield block, "upos" if layout.column is None else layout.column
+        yield block, "upos" if layout.column is None else layout.column, layout.text_column
 
 
-def _column_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
+def _column_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
     sentences = columns.read_whole(path, layout.delimiter, layout.comment)
+    if sentences:
+        layout = columns.take_header(sentences, layout, path)
     if not sentences:
         return
     if layout.text_column is None and columns.is_numbered(max(sentences, key=len)):
@@ -84,13 +88,13 @@ def _column_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]
     if column is None:
         column = columns.find_last_column([row for rows in sentences for row in rows], path)
     for rows in sentences:
-        yield columns.to_block(rows, path), column
+        yield columns.to_block(rows, path), column, layout.text_column
 
 
-def _metal_tags(path: Path, layout: Layout) -> Iterator[tuple[Block, int | str]]:
+def _metal_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
     for block in metal.read_blocks(path, layout.comment):
         for column in [layout.column] if layout.column else metal.label_columns(block):
-            yield block, column
+            yield block, column, layout.text_column
 
 
 def _read_tree(block: Block, layout: Layout) -> tuple[Sentence, int]:
@@ -124,8 +128,8 @@ def _blocks(path: Path, layout: Layout) -> Iterator[Block]:
         yield block
 
 
-def _to_sentence(block: Block, layout: Layout) -> Sentence:
-    words = interned(block.words(layout.text_column))
+def _to_sentence(block: Block, layout: Layout, text_column: Column | None = None) -> Sentence:
+    words = interned(block.words(text_column or layout.text_column))
     return Sentence(words, features=block.features(layout.features), line=block.start)
 
 

@@ -1,5 +1,7 @@
 """Gold tags and trees, from CoNLL-U and column files."""
 
+import csv
+
 import pytest
 
 from jmt.config.layout import Layout
@@ -164,3 +166,21 @@ def test_partial_trees(write):
 def test_impossible_trees(write, heads, message):
     with pytest.raises(UserError, match=message):
         read_trees(write("a.conllu", tree(0) + tree(*heads)), Layout())
+
+
+@pytest.mark.parametrize(("name", "mark"), [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+@pytest.mark.parametrize(
+    ("header", "keys"),
+    [
+        (None, {}),
+        (["Word", "Tag"], {}),
+        (["sana", "luokka"], {"text_column": "sana", "column": "luokka"}),
+    ],
+)
+def test_tags_from_a_spreadsheet(tmp_path, name, mark, header, keys):
+    rows = [["Hän", 'N;"obj"'], ['"', "P"], [",", ","], ["", ""], ["On", "V"]]
+    with (tmp_path / name).open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=mark).writerows([header, *rows] if header else rows)
+    found = read_tags(tmp_path / name, Layout(**keys), "own").examples
+    assert [each.words for each in found] == [["Hän", '"', ","], ["On"]]
+    assert [each.tags["own"] for each in found] == [['N;"obj"', "P", ","], ["V"]]
