@@ -21,7 +21,8 @@ def require_extra(extra: str) -> None:
         subprocess.run(["bash", script, "install", extra], check=False)
         importlib.invalidate_caches()
     if not _is_installed(extra):
-        raise UserError(f"this needs the extra '{extra}': in a checkout, pip install '.[{extra}]'")
+        how = f"pip install 'PATH[{extra}]', where PATH is jmt's checkout or wheel"
+        raise UserError(f"this needs the extra '{extra}': {how}")
 
 
 def _is_installed(extra: str) -> bool:

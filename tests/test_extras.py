@@ -29,7 +29,7 @@ def test_otherwise_the_message_says_what_to_install(script, monkeypatch, has_scr
     script.write_text("exit 1")
     if not has_script:
         monkeypatch.delenv("JMT_RUN_SCRIPT")
-    with pytest.raises(UserError, match=r"pip install '\.\[toy\]'"):
+    with pytest.raises(UserError, match=r"pip install 'PATH\[toy\]'"):
         extras.require_extra("toy")
 
 

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
@@ -28,6 +29,17 @@ app = typer.Typer(
 for command in (train, evaluate, predict, serve, export, data, vectors):
     app.command()(command)
 app.add_typer(study, name="study")
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(metadata.version("joint-many-task"))
+        raise typer.Exit
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,5 +1,6 @@
 """``jmt train``."""
 
+import errno
 import logging
 import os
 import time
@@ -66,6 +67,10 @@ def train(
 
         try:
             folder = train_into_folder(settings, out, resume, device)
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                logger.info("To carry on, free some space and repeat the command with --resume.")
+            raise
         except KeyboardInterrupt:
             logger.info("Interrupted. To carry on, repeat the command with --resume.")
             raise

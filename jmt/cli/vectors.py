@@ -90,7 +90,7 @@ def vectors(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
-    """Train word and character n-gram vectors from plain text, or score some.
+    """Train word and n-gram vectors from text, or score some.
 
     Training prints the lines with which a config starts from the result.
     """

@@ -55,8 +55,8 @@ class Wanted:
         for choice in choices:
             if all(find_column(column, names) is not None for column in choice):
                 return [_find_one(column, names) for column in choice]
-        usual = "their column text" if self.single else "a pair sentence1 and sentence2"
-        advice = f"head {usual}, or say with --input what else this is"
+        usual = "their column 'text'" if self.single else "a pair's 'sentence1' and 'sentence2'"
+        advice = f"name {usual}, or say with --input what else this is"
         if self.usual_values:
             advice = "name them with text_column and, for pairs, second_column"
         raise ColumnError(f"found no sentences among the columns {_listed(names)}; {advice}")

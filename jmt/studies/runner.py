@@ -71,7 +71,7 @@ def run_jobs(jobs: Sequence[Job], out: Path, workers: int | None = None) -> list
         total = len({job.key for job in jobs})
         done, spent, start = total - len(waiting), 0.0, time.monotonic()
         kept = f"They are kept in {out / 'runs'}, so the same command resumes"
-        logger.info("%d runs, of which %d are done. %s.", total, done, kept)
+        logger.info("Runs done: %d of %d. %s.", done, total, kept)
         with closing(_complete(waiting, out, worker_count(workers, len(waiting)))) as finished:
             for job in finished:
                 done, spent = done + 1, spent + job.cost

@@ -1,3 +1,5 @@
+from importlib import metadata
+
 import pytest
 
 COMMANDS = ["train", "evaluate", "predict", "serve", "export", "data"]
@@ -38,3 +40,7 @@ def test_data_lists_the_catalogue_without_downloading(cli, tmp_path):
 @pytest.mark.parametrize("command", ["train", "predict", "data"])
 def test_usage_lines_have_no_doubled_brackets(cli, command):
     assert "[[" not in cli(command, "--help").out
+
+
+def test_the_version_is_that_of_the_installed_package(cli):
+    assert cli("--version") == (0, metadata.version("joint-many-task") + "\n", "")

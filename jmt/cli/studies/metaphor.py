@@ -84,7 +84,7 @@ def metaphor(
         require_extra("statistics")
         from jmt.studies.metaphor.study import run_study
 
-        show(run_study(spaces, folder, quick, shuffles, jobs), folder)
+        show(run_study(spaces, folder, quick, shuffles, jobs), folder, quick)
     if pair:
         if not (chosen := chosen_system(folder)):
             cause = "--pair needs the study to have been run there"

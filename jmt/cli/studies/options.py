@@ -42,9 +42,13 @@ def study_folder(name: str, out: Path | None, quick: bool, changes: object = Non
     return out or (Path("runs", f"{name}-quick") if quick else Path("results", name))
 
 
-def show(sheets: Iterable["Sheet"], folder: Path) -> None:
+def show(sheets: Iterable["Sheet"], folder: Path, quick: bool) -> None:
     from rich.console import Console
 
     for sheet in sheets:
         Console().print(sheet.for_terminal(), "")
+    if quick:
+        logger.info(
+            "This was a quick trial on stand-in data or settings. Its figures show nothing."
+        )
     logger.info("The results are in %s", folder)

@@ -38,7 +38,7 @@ def pairs(
     out: Out = None,
     jobs: Jobs = None,
 ) -> None:
-    """Find out which tagging tasks help each other (Bingel and Søgaard 2017).
+    """Find out which tagging tasks help each other.
 
     Trains each task alone and each pair on one shared layer, by default with two seeds, and says
     first how long that will take. Writes the gains as an HTML page, JSON, Markdown and a heat map.
@@ -54,7 +54,8 @@ def pairs(
 
     loaded = load_config(config or (quick_recipe() if quick else _BUNDLED), overrides or ())
     name = "pairs" if config in (None, _BUNDLED) else f"pairs-{loaded.name}"
-    folder = study_folder(name, out, quick)
+    changes = (steps, overrides) if name == "pairs" and (steps or overrides) else None
+    folder = study_folder(name, out, quick, changes)
     record = study_pairs(
         loaded,
         folder,
@@ -64,7 +65,7 @@ def pairs(
         workers=jobs or (1 if quick else None),
         repeats=5 if quick else 100,
     )
-    show(main_sheets(record), folder)
+    show(main_sheets(record), folder, quick)
     print(conclusion(record))
     if main:
         print(f"To train that: jmt train {folder / record['advice']['config']}")

@@ -44,4 +44,4 @@ def paper(
     runs = Runs(source, [*changes, *(overrides or ())], seeds or (1 if quick else None))
     name = "paper" if config in (None, _BASE) else f"paper-{runs.base.name}"
     folder = study_folder(name, out, quick, overrides)
-    show(make_tables(runs, sorted(set(tables or design().tables)), folder, jobs), folder)
+    show(make_tables(runs, sorted(set(tables or design().tables)), folder, jobs), folder, quick)

@@ -40,4 +40,4 @@ def trees(
     folder = options.study_folder("trees", out, quick, None if is_published else changes)
     check_folder(folder)
     outcome = run_study(folder, parser, quick, seeds or 1, overrides or (), jobs)
-    options.show(write_report(outcome, folder), folder)
+    options.show(write_report(outcome, folder), folder, quick)

@@ -57,4 +57,4 @@ def unreal(
     changes |= {key: value for key, value in named.items() if value is not None}
     settings = validate(Settings, _QUICK | changes if quick else changes)
     folder = study_folder("unreal", out, quick, changes | ({"seeds": seeds} if seeds else {}))
-    show([compare(settings, seeds or (1 if quick else 3), folder, jobs)], folder)
+    show([compare(settings, seeds or (1 if quick else 3), folder, jobs)], folder, quick)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import torch
 
 from jmt.errors import UserError
+from jmt.reports.text import duration
 from jmt.studies.pairs.bench import Bench
 from jmt.studies.pairs.recipe import Recipe
-from jmt.studies.runner import Job, Result, duration, run_jobs, unfinished, worker_count
+from jmt.studies.runner import Job, Result, run_jobs, unfinished, worker_count
 
 logger = logging.getLogger(__name__)
 
