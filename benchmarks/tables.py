@@ -1,4 +1,4 @@
-"""Fill the tables of the README and docs/results.md from results/.
+"""Fill the tables of the README and the docs from results/.
 
     python benchmarks/tables.py [--check]
 
@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from recording import RESULTS, recorded
 
 from jmt.reports.metrics import UNSCALED, metric_name
+from jmt.studies.paper.design import design
 
 Row = Iterable[object]
 
@@ -99,16 +100,34 @@ def speed() -> Iterator[Row]:
     yield ["`english` on two cores", f"{two:,} ({two / speeds['jmt']:.2f}× one core)", ""]
 
 
-def command_line() -> Iterator[Row]:
-    figures = recorded("command-line")
-    yield ["Job", "Seconds", "Peak memory, MB"]
-    for kind, seconds in figures["first_result_seconds"].items():
-        yield [f"`--text`, one {kind}", seconds, ""]
-    for words in (100_000, 1_000_000):
-        for output, cost in figures[f"{words}_words"].items():
-            yield [f"{words:,} words of raw text to `{output}`", cost["seconds"], cost["peak_mb"]]
-    for text, milliseconds in figures["server_milliseconds"].items():
-        yield [f"The server: {text.replace('_', ' ')}", f"{milliseconds / 1000:.3f}", ""]
+def features() -> Iterator[Row]:
+    figures = recorded("features")
+    sizes = next(iter(figures["costs"].values()))
+    yield ["Thousand words a second", *(f"{int(words):,} words" for words in sizes), "Peak MB"]
+    for job, costs in figures["costs"].items():
+        speeds = (f"{int(words) / cost['seconds'] / 1000:.1f}" for words, cost in costs.items())
+        peaks = [str(cost["peak_mb"]) for cost in costs.values() if "peak_mb" in cost]
+        yield [job, *speeds, ", ".join(peaks)]
+    for kind, seconds in figures["start_up_seconds"].items():
+        yield [f"Start-up: `predict --text`, one {kind}", f"{seconds:.2f} s", "", "", ""]
+
+
+def pretraining() -> Iterator[Row]:
+    """The run with public vectors is the study's, with three seeds."""
+    rows = [row for row in recorded("paper/table-01")["rows"] if row["model"] == "JMT all"]
+    yield ["Vectors", *(row["measure"] for row in rows)]
+    measures = [design().measures[row["measure"]] for row in rows]
+    for title, name in (("None", "pretraining-none"), ("`jmt vectors`", "pretraining-own")):
+        scores = recorded(name)["test"]
+        yield [title, *(figure(own.metric, scores[own.task][own.metric]) for own in measures)]
+    yield ["MiniLM's table", *(f"{row['ours']:.{2 + (row['measure'] == 'MSE')}f}" for row in rows)]
+
+
+def longer() -> Iterator[Row]:
+    tasks = ("chunk", "relatedness", "entailment")
+    yield ["15 epochs", *(LADDER[task][0] for task in tasks)]
+    for letters in ("AB", "DE"):
+        yield [f"JMT {letters}", *ladder_cells(recorded(f"longer-{letters}")["test"], tasks)]
 
 
 def training_speed() -> Iterator[Row]:
@@ -169,7 +188,7 @@ def table(found: re.Match[str]) -> str:
 
 
 def main() -> None:
-    for page in (RESULTS.parent / "README.md", RESULTS.parent / "docs" / "results.md"):
+    for page in (RESULTS.parent / "README.md", *RESULTS.parent.glob("docs/*.md")):
         text = page.read_text(encoding="utf-8")
         filled = re.sub(r"<!-- (\w+) -->\n.*?<!-- end -->", table, text, flags=re.DOTALL)
         if "--check" not in sys.argv:
