@@ -36,6 +36,18 @@ def locked(folder: Path, refusal: str) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[Path]:
+    """Report whatever goes wrong in reading a saved file as damage to that file."""
+    try:
+        yield path
+    except UserError:
+        raise
+    except Exception as error:  # The libraries that parse these files share no narrower base.
+        cause = str(error).partition("\n")[0]
+        raise UserError(f"{path}: this file is missing, cut short or damaged ({cause})") from error
+
+
 def checksum(path: Path) -> str:
     """The SHA-256 of a file."""
     with path.open("rb") as file:

@@ -1,8 +1,6 @@
 """The files of a model folder, and its manifest."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -16,7 +14,7 @@ from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
 from jmt.features.lexicons import Lexicon, Vocabulary, WordList, WordPieces
 from jmt.features.places import Places
-from jmt.files import write_atomically
+from jmt.files import reading, write_atomically
 from jmt.tasks.base import Task
 from jmt.tasks.registry import TASK_TYPES, task_settings
 
@@ -71,18 +69,6 @@ def check_version(path: Path, version: int) -> None:
             f"{path}: saved in format {version} by a newer jmt; this one reads format "
             f"{FORMAT_VERSION}, so upgrade it"
         )
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[Path]:
-    """Report whatever goes wrong in reading a saved file as damage to that file."""
-    try:
-        yield path
-    except UserError:
-        raise
-    except Exception as error:  # The libraries that parse these files share no narrower base.
-        cause = str(error).partition("\n")[0]
-        raise UserError(f"{path}: this file is missing, cut short or damaged ({cause})") from error
 
 
 def _lexicon_path(folder: Path, name: str) -> Path:

@@ -7,9 +7,9 @@ import numpy as np
 from safetensors import safe_open
 
 from jmt.errors import UserError
-from jmt.features.folder import reading
 from jmt.features.hub import fetch
 from jmt.features.lexicons import WordPieces
+from jmt.files import reading
 
 logger = logging.getLogger(__name__)
 

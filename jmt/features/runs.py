@@ -10,7 +10,7 @@ from jmt.config.schema import Config
 from jmt.config.section import validate
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
-from jmt.features.folder import reading
+from jmt.files import reading
 from jmt.tasks.registry import task_settings
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ import onnxruntime
 from safetensors import safe_open
 
 from jmt.features.blueprint import Blueprint
-from jmt.features.folder import GRAPHS, WEIGHTS, reading
+from jmt.features.folder import GRAPHS, WEIGHTS
 from jmt.features.graphs import (
     SENTENCE_GRAPH,
     WHOLE_GRAPH,
@@ -21,6 +21,7 @@ from jmt.features.graphs import (
     split_output_name,
     table_names,
 )
+from jmt.files import reading
 from jmt.tasks.base import Arrays
 
 

@@ -16,8 +16,8 @@ from jmt.config.embeddings import Transformer
 from jmt.errors import UserError
 from jmt.extras import require_extra
 from jmt.features.batching import cut_batches
-from jmt.features.folder import reading
 from jmt.features.lexicons import WordPieces
+from jmt.files import reading
 from jmt.model.embeddings import PRETRAINED_SIZE, WORD_ARRAYS
 from jmt.model.feature_cache import FeatureCache, Pieces
 

@@ -6,8 +6,8 @@ import safetensors.torch
 import torch
 
 from jmt.features.blueprint import Blueprint
-from jmt.features.folder import WEIGHTS, reading
-from jmt.files import write_atomically
+from jmt.features.folder import WEIGHTS
+from jmt.files import reading, write_atomically
 from jmt.model.network import Network
 
 

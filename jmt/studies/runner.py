@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from jmt.errors import UserError
-from jmt.features.folder import reading
-from jmt.files import locked, write_atomically
+from jmt.files import locked, reading, write_atomically
 from jmt.inference.loading import usable_cores
 from jmt.reports.text import duration
 

@@ -130,7 +130,8 @@ class Dependency(Task[DependencySettings]):
     @cached_property
     def _penalties(self) -> np.ndarray:
         """(2, labels): minus infinity for what a root cannot be, then for what others cannot."""
-        allowed = [np.isin(self.labels, own) for own in (self.root_relations, self.inner_relations)]
+        kinds = (self.root_relations, self.inner_relations)
+        allowed = [[label in kind for label in self.labels] for kind in kinds]
         return np.where(allowed, 0, -np.inf).astype(np.float32)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import safetensors.torch
 
 from jmt.errors import UserError
-from jmt.features.folder import FORMAT_VERSION, check_version, reading
-from jmt.files import write_atomically
+from jmt.features.folder import FORMAT_VERSION, check_version
+from jmt.files import reading, write_atomically
 from jmt.training.trainer import Trainer
 
 CHECKPOINT = "checkpoint.safetensors"

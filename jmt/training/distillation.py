@@ -16,9 +16,9 @@ from jmt.corpus.sentence import Example, Pair
 from jmt.corpus.writing import to_json
 from jmt.errors import UserError
 from jmt.features.blueprint import Blueprint
-from jmt.features.folder import WEIGHTS, read_blueprint, reading
+from jmt.features.folder import WEIGHTS, read_blueprint
 from jmt.features.hub import find_model
-from jmt.files import write_atomically
+from jmt.files import reading, write_atomically
 from jmt.inference.loading import load
 from jmt.model.devices import mixed_precision
 from jmt.tasks.base import Task

@@ -9,9 +9,8 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from jmt.errors import UserError
-from jmt.features.folder import reading
 from jmt.features.lexicons import normalize
-from jmt.files import write_atomically
+from jmt.files import reading, write_atomically
 from jmt.reports.sheet import Sheet
 from jmt.studies.metaphor.classifier import AttributeMap, Classifier, look_up, parts
 from jmt.studies.vectors.spaces import Vectors

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from jmt.config.schema import Config
-from jmt.features.folder import reading
 from jmt.features.runs import read_summary, record_of
-from jmt.files import write_atomically
+from jmt.files import reading, write_atomically
 from jmt.reports.card import data_name, short_name
 from jmt.reports.sheet import Sheet
 from jmt.studies.paper.design import NeighbourTable, design

@@ -11,9 +11,9 @@ from jmt.config.loading import ConfigSource, load_config
 from jmt.config.schema import Config
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
-from jmt.features.folder import WEIGHTS, reading
+from jmt.features.folder import WEIGHTS
 from jmt.features.runs import read_summary, record_of
-from jmt.files import checksum
+from jmt.files import checksum, reading
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
 from jmt.model.trees.actions import binarize

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from jmt.features.folder import reading
+from jmt.files import reading
 
 WORDS, NGRAMS, RECORD = "word.txt", "charNgram.txt", "vectors.json"
 
