@@ -105,7 +105,7 @@ def _find_separator(path: Path) -> str | None:
 def _is_quoted(lines: Iterable[Line], delimiter: str) -> bool:
     """Whether there are quotation marks, and each is where a spreadsheet would have put it."""
     mark = re.escape(delimiter)
-    cell = f'(?:"(?:[^"]|"")++"|[^"{mark}]*+)'
+    cell = f'(?:"(?:[^"\\t]|"")++"|[^"{mark}]*+)'  # Around a tab, they are two cells.
     marked = [line for _, line in lines if '"' in line]
     is_written_so = re.compile(f"{cell}(?:{mark}{cell})*+").fullmatch
     return bool(marked) and delimiter in ("\t", ";", ",") and all(map(is_written_so, marked))

@@ -18,7 +18,7 @@ def test_every_bundled_config_is_valid(name):
     assert config.name == name
     for task, values in config.tasks.items():
         settings = task_settings(task, values)
-        assert settings.corpus or settings.train
+        assert settings.corpus or settings.train or settings.sections
 
 
 @pytest.mark.parametrize(("name", "more"), [("sample", []), ("paper", []), ("english", ["upos"])])

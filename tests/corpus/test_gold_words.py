@@ -184,3 +184,9 @@ def test_tags_from_a_spreadsheet(tmp_path, name, mark, header, keys):
     found = read_tags(tmp_path / name, Layout(**keys), "own").examples
     assert [each.words for each in found] == [["Hän", '"', ","], ["On"]]
     assert [each.tags["own"] for each in found] == [['N;"obj"', "P", ","], ["V"]]
+
+
+def test_a_quotation_mark_as_both_word_and_lemma_quotes_nothing(tmp_path):
+    (tmp_path / "a.tsv").write_text('"\t"\tP\n')
+    (sentence,) = read_tags(tmp_path / "a.tsv", Layout(), "own").examples
+    assert (sentence.words, sentence.tags["own"]) == (['"'], ["P"])

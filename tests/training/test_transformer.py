@@ -222,7 +222,7 @@ def test_a_saved_model_stands_alone(config, train, quick_config, tmp_path):
     for name in ("model.json", "run.json", "README.md"):
         text = (folder / name).read_text()
         assert not any(word in text for word in ("Roberta", "OwnModel", "OwnTokenizer"))
-    with pytest.raises(UserError, match="transformer, which runs only in torch"):
+    with pytest.raises(UserError, match="a transformer or a tree, which run only in torch"):
         export(str(folder))
     assert not (folder / "onnx").exists()
 
