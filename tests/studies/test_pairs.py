@@ -16,10 +16,10 @@ from jmt.errors import UserError
 from jmt.inference.evaluation import evaluate
 from jmt.inference.model import Model
 from jmt.inference.torch_backend import TorchBackend
-from jmt.reports.heat_map import heat_map
-from jmt.reports.pairs import pairs_page
 from jmt.studies.pairs.bench import Bench
+from jmt.studies.pairs.heat_map import heat_map
 from jmt.studies.pairs.overlap import without_scored_sentences
+from jmt.studies.pairs.page import pairs_page
 from jmt.studies.pairs.recipe import shared_recipe
 from jmt.studies.pairs.study import study_pairs
 from jmt.tasks.data import Splits
@@ -206,3 +206,11 @@ def test_the_heat_map_greys_out_noise_and_names_stay_text(record):
     assert len(fills) == 9
     assert (fills["few with other"], fills["few with <script>&"]) == ("#eceef1", "#3b7dd8")
     assert "<script>" not in pairs_page(renamed, "A machine")
+
+
+@pytest.mark.parametrize(("name", "main"), [("pairs.json", None), ("main-few.md", "few")])
+def test_a_file_of_the_users_is_not_replaced(config, tmp_path, name, main):
+    (tmp_path / name).write_text("Mine")
+    with pytest.raises(UserError, match=f"would replace its {name}"):
+        study_pairs(load_config(config), tmp_path, steps=10, seeds=1, main=main, workers=1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]

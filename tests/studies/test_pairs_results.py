@@ -8,9 +8,9 @@ import pytest
 
 from jmt.config.loading import load_config
 from jmt.corpus.catalogue import find_corpus
-from jmt.reports.heat_map import heat_map
-from jmt.reports.pairs import pairs_markdown
+from jmt.studies.pairs.heat_map import heat_map
 from jmt.studies.pairs.overlap import fingerprint
+from jmt.studies.pairs.page import pairs_markdown
 from jmt.tasks.data import read_file
 from jmt.tasks.registry import task_settings
 

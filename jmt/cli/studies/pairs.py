@@ -1,5 +1,6 @@
 """``jmt study pairs``."""
 
+import shlex
 from typing import Annotated
 
 from typer import Argument, Option
@@ -47,10 +48,10 @@ def pairs(
 
     require_extra("statistics")
     from jmt.config.loading import load_config
-    from jmt.reports.pairs import conclusion
-    from jmt.reports.pairs_tables import main_sheets
+    from jmt.studies.pairs.page import conclusion
     from jmt.studies.pairs.recipe import quick_recipe
     from jmt.studies.pairs.study import study_pairs
+    from jmt.studies.pairs.tables import main_sheets
 
     loaded = load_config(config or (quick_recipe() if quick else _BUNDLED), overrides or ())
     name = "pairs" if config in (None, _BUNDLED) else f"pairs-{loaded.name}"
@@ -68,4 +69,4 @@ def pairs(
     show(main_sheets(record), folder, quick)
     print(conclusion(record))
     if main:
-        print(f"To train that: jmt train {folder / record['advice']['config']}")
+        print("To train that: jmt train", shlex.quote(str(folder / record["advice"]["config"])))

@@ -1,7 +1,6 @@
 """What all runs of a study share, and how one is trained and scored."""
 
 import copy
-import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from jmt.config.loading import load_config
 from jmt.config.schema import Config
 from jmt.corpus.sentence import NO_LABEL
 from jmt.corpus.spans import OUTSIDE
+from jmt.files import checksum
 from jmt.inference.model import Model
 from jmt.inference.torch_backend import TorchBackend
 from jmt.model.devices import keep_cpu_kernels
@@ -85,8 +85,7 @@ class Bench:
         parts = [digest(whole)]
         for embedding in self.config.embeddings.values():
             if (path := getattr(embedding, "file", None)) and Path(path).is_file():
-                with Path(path).open("rb") as file:
-                    parts.append(hashlib.file_digest(file, "sha256").hexdigest()[:16])
+                parts.append(checksum(Path(path))[:16])
         return "-".join(parts)
 
 

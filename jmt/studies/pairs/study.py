@@ -8,18 +8,19 @@ import numpy as np
 
 from jmt.config.schema import Config
 from jmt.config.section import unknown_name
+from jmt.errors import UserError
 from jmt.files import write_atomically
-from jmt.reports.heat_map import heat_map
-from jmt.reports.pairs import pairs_markdown, pairs_page
-from jmt.reports.pairs_tables import Record
 from jmt.studies.pairs.advice import advise
 from jmt.studies.pairs.bench import Bench
 from jmt.studies.pairs.classifier import fit_classifier
 from jmt.studies.pairs.features import count_words, curve_features, data_features, pretrained_words
 from jmt.studies.pairs.findings import count_findings
 from jmt.studies.pairs.gains import ERROR_RATE, describe_scores, measure_gains
+from jmt.studies.pairs.heat_map import heat_map
+from jmt.studies.pairs.page import pairs_markdown, pairs_page
 from jmt.studies.pairs.recipe import shared_recipe
 from jmt.studies.pairs.runs import Results, Setting, needed_settings, run_settings
+from jmt.studies.pairs.tables import Record
 from jmt.studies.records import describe_machine, write_record
 from jmt.studies.runner import Result
 
@@ -49,6 +50,8 @@ def study_pairs(
     names = list(recipe["tasks"])
     if main not in (None, *names):
         raise unknown_name("--main", main, "tagging task", names)
+    stem = f"main-{main}" if main else "pairs"  # They may share a folder.
+    _check_folder(out, stem)
     bench = Bench(recipe)
     results = run_settings(bench, needed_settings(names, main), steps, seeds, out, workers)
     runs = {frozenset(setting): own for setting, own in results.items()}.values()
@@ -76,7 +79,7 @@ def study_pairs(
         record["advice"] = advise(bench, main, tasks[main]["auxiliaries"], out)
     else:
         record |= {"findings": count_findings(tasks), "classifier": _classify(tasks, repeats)}
-    _write_reports(record, out)
+    _write_reports(record, out, stem)
     return record
 
 
@@ -131,9 +134,17 @@ def _classify(tasks: dict[str, dict[str, Any]], repeats: int) -> dict[str, Any] 
     return fit_classifier({name: task["features"] for name, task in tasks.items()}, gains, repeats)
 
 
-def _write_reports(record: Record, out: Path) -> None:
-    """Those of one main task have names of their own, as they share a folder with the rest."""
-    stem = f"main-{record['main']}" if record["main"] else "pairs"
+def _check_folder(out: Path, stem: str) -> None:
+    """Only the reports of an earlier study are replaced."""
+    record = out / f"{stem}.json"
+    if record.is_file() and b'"twice_as_long"' in record.read_bytes():
+        return
+    for name in (f"{stem}.{ending}" for ending in ("json", "html", "md", "svg")):
+        if (out / name).exists():
+            raise UserError(f"{out}: the study would replace its {name}; choose another --out")
+
+
+def _write_reports(record: Record, out: Path, stem: str) -> None:
     write_record(out / f"{stem}.json", record)
     write_atomically(out / f"{stem}.html", pairs_page(record, describe_machine()))
     write_atomically(out / f"{stem}.md", pairs_markdown(record, describe_machine(), f"{stem}.svg"))

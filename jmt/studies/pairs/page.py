@@ -1,11 +1,11 @@
 """The pages of ``jmt study pairs``, from its record."""
 
-from jmt.reports import pairs_tables as tables
 from jmt.reports.chart import line_chart
-from jmt.reports.heat_map import heat_map
-from jmt.reports.pairs_tables import Record
 from jmt.reports.sheet import Sheet, markdown_text
 from jmt.reports.templating import render
+from jmt.studies.pairs import tables
+from jmt.studies.pairs.heat_map import heat_map
+from jmt.studies.pairs.tables import Record
 
 _LARGEST_COEFFICIENTS = 10
 

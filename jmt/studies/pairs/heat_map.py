@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from jmt.reports.pairs_tables import Figures, Record, row_of_gains, signed, with_margin
 from jmt.reports.templating import render
 from jmt.reports.text import pixel_width, shorten
+from jmt.studies.pairs.tables import Figures, Record, row_of_gains, signed, with_margin
 
 _FONT_SIZE = 13
 _CELL_WIDTH, _CELL_HEIGHT = 62, 34
