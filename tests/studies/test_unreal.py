@@ -324,3 +324,10 @@ def test_the_published_table_is_that_of_the_record_and_the_defaults(folder):
     assert sheet.as_markdown() in page
     cells = [row[2] for row in sheet.rows if row[1] == "mean"] + sheet.rows[-2][2:4]
     assert " | ".join(cells) in (ROOT / "docs/unreal.md").read_text(encoding="utf-8")
+
+
+def test_a_readme_of_the_users_is_not_replaced(study, tmp_path):
+    (tmp_path / "README.md").write_text("Mine")
+    with pytest.raises(UserError, match=r"would replace its README\.md"):
+        study(*TINY, f"--out={tmp_path}")
+    assert (tmp_path / "README.md").read_text() == "Mine"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
+from jmt.errors import UserError
 from jmt.files import write_atomically
 from jmt.reports.chart import Point, line_chart
 from jmt.reports.sheet import Sheet, markdown_text
@@ -15,6 +16,7 @@ from jmt.studies.unreal.settings import Settings
 Runs = Mapping[str, Sequence[Result]]
 """Each agent's results, one for each seed."""
 
+_RECORD, _PAGE = "unreal.json", "README.md"
 _COLUMNS = {
     "steps_to_target": ("Steps to target", ",.0f"),
     "seconds_to_target": ("CPU s to target", ",.0f"),
@@ -23,8 +25,13 @@ _COLUMNS = {
 }
 
 
+def check_folder(out: Path) -> None:
+    if (out / _PAGE).exists() and not (out / _RECORD).exists():
+        raise UserError(f"{out}: the study would replace its {_PAGE}; choose another --out")
+
+
 def write_report(settings: Settings, runs: Runs, out: Path) -> Sheet:
-    write_record(out / "unreal.json", {"settings": settings.model_dump(), "runs": runs})
+    write_record(out / _RECORD, {"settings": settings.model_dump(), "runs": runs})
     means = {name: _mean_curve(own) for name, own in runs.items()}
     seeds = {
         f"{name}, seed {run['seed']}": _mean_curve([run])
@@ -43,7 +50,7 @@ def write_report(settings: Settings, runs: Runs, out: Path) -> Sheet:
         sheet.as_markdown(),
         "![Mean over the seeds](returns.svg)\n![Each seed](seeds.svg)\n",
     ]
-    write_atomically(out / "README.md", "\n\n".join(paragraphs))
+    write_atomically(out / _PAGE, "\n\n".join(paragraphs))
     return sheet
 
 

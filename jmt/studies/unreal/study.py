@@ -11,7 +11,7 @@ from jmt.reports.sheet import Sheet
 from jmt.studies.runner import Job, Result, run_jobs
 from jmt.studies.unreal.agent import Agent, Episode
 from jmt.studies.unreal.environments import make_environments
-from jmt.studies.unreal.report import write_report
+from jmt.studies.unreal.report import check_folder, write_report
 from jmt.studies.unreal.settings import Settings
 
 _POINTS = 50
@@ -19,6 +19,7 @@ _POINTS = 50
 
 def compare(settings: Settings, seeds: int, out: Path, workers: int | None) -> Sheet:
     """With every auxiliary task switched off, there is only the baseline."""
+    check_folder(out)
     make_environments(settings.environment, 1).close()
     agents = {"A2C": settings.baseline}
     if settings.auxiliaries:
