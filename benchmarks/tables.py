@@ -125,9 +125,11 @@ def pretraining() -> Iterator[Row]:
 
 def longer() -> Iterator[Row]:
     tasks = ("chunk", "relatedness", "entailment")
-    yield ["15 epochs", *(LADDER[task][0] for task in tasks)]
-    for letters in ("AB", "DE"):
-        yield [f"JMT {letters}", *ladder_cells(recorded(f"longer-{letters}")["test"], tasks)]
+    yield ["Run", "Epochs", *(LADDER[task][0] for task in tasks)]
+    for name in ("longer-all", "longer-AB", "longer-DE", "wider-AB", "wider-DE"):
+        run = recorded(name)
+        link = f"[{name}](../results/{name}.json)"
+        yield [link, run["training"]["epochs"], *ladder_cells(run["test"], tasks)]
 
 
 def training_speed() -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""The CPU time of ``jmt vectors``, against gensim's own FastText at equal settings.
+"""The speed of ``jmt vectors``, against gensim's own FastText at equal settings.
 
 python benchmarks/vectors_speed.py TEXT [--threads N] [--repeats K]
 
@@ -54,7 +54,7 @@ def main(text: Path, threads: int, repeats: int, folder: Path) -> None:
         run = read_record(out)
         settings = json.dumps(run["settings"])
         theirs.append(timed("-c", GENSIM, file.name, out / "gensim.txt", settings, threads))
-    speed = sum(own["cpu"] for own in theirs) / sum(own["cpu"] for own in ours)
+    speed = sum(own["wall"] for own in theirs) / sum(own["wall"] for own in ours)
     figures = {"words": run["words"], "threads": threads, "settings": run["settings"]}
     seconds = {"jmt": ours, "gensim": theirs}
     record("vectors/speed", figures | {"seconds": seconds, "relative_speed": round(speed, 2)})

@@ -49,13 +49,13 @@ def runs_sheet(figures: dict) -> Sheet:
 
 def speed_sheet(speed: dict) -> Sheet:
     rows = [
-        [name, ", ".join(f"{own['cpu']:.1f}" for own in runs), f"{relative:.2f}"]
+        [name, ", ".join(f"{own['wall']:.1f}" for own in runs), f"{relative:.2f}"]
         for (name, runs), relative in zip(
             speed["seconds"].items(), [speed["relative_speed"], 1], strict=True
         )
     ]
     title = f"Speed on {speed['words']:,} words; threads: {speed['threads']}"
-    return Sheet(title, ["Program", "CPU seconds of each run", "Relative speed"], rows)
+    return Sheet(title, ["Program", "Seconds of each run", "Relative speed"], rows)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 
+from jmt.errors import UserError
 from jmt.files import write_atomically
 
 
@@ -17,6 +18,13 @@ def write_record(path: Path, figures: dict[str, Any]) -> None:
     record = {"command": describe_command("jmt"), "hardware": describe_machine(), **figures}
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+
+
+def check_is_own(page: Path, record: Path) -> None:
+    """Refuse to replace a page that no earlier run of the study wrote beside its record."""
+    if page.exists() and not record.exists():
+        cause = f"the study would replace its {page.name}; choose another --out"
+        raise UserError(f"{page.parent}: {cause}")
 
 
 def describe_command(*program: str) -> str:

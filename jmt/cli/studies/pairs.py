@@ -55,7 +55,7 @@ def pairs(
 
     loaded = load_config(config or (quick_recipe() if quick else _BUNDLED), overrides or ())
     name = "pairs" if config in (None, _BUNDLED) else f"pairs-{loaded.name}"
-    changes = (steps, overrides) if name == "pairs" and (steps or overrides) else None
+    changes = (steps, overrides) if steps or overrides else None
     folder = study_folder(name, out, quick, changes)
     record = study_pairs(
         loaded,

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from jmt.config.layers import Tree
-from jmt.errors import UserError
 from jmt.features.runs import record_of
 from jmt.files import write_atomically
 from jmt.model.trees.actions import left_branching, right_branching
 from jmt.reports.sheet import Sheet, markdown_text
-from jmt.studies.records import write_record
+from jmt.studies.records import check_is_own, write_record
 from jmt.studies.runner import Result
 from jmt.studies.trees.brackets import bracket_f1, bracketed
 from jmt.studies.trees.experiment import ORDERS, TASK, Outcome
@@ -28,8 +27,7 @@ _EXAMPLES, _EXAMPLE_WORDS = 2, range(7, 11)
 
 
 def check_folder(out: Path) -> None:
-    if (out / _PAGE).exists() and not (out / _RECORD).exists():
-        raise UserError(f"{out}: the study would replace its {_PAGE}; choose another --out")
+    check_is_own(out / _PAGE, out / _RECORD)
 
 
 def write_report(outcome: Outcome, out: Path) -> list[Sheet]:

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from jmt.errors import UserError
 from jmt.files import write_atomically
 from jmt.reports.chart import Point, line_chart
 from jmt.reports.sheet import Sheet, markdown_text
-from jmt.studies.records import describe_machine, write_record
+from jmt.studies.records import check_is_own, describe_machine, write_record
 from jmt.studies.runner import Result
 from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread
 from jmt.studies.unreal.settings import Settings
@@ -26,8 +25,7 @@ _COLUMNS = {
 
 
 def check_folder(out: Path) -> None:
-    if (out / _PAGE).exists() and not (out / _RECORD).exists():
-        raise UserError(f"{out}: the study would replace its {_PAGE}; choose another --out")
+    check_is_own(out / _PAGE, out / _RECORD)
 
 
 def write_report(settings: Settings, runs: Runs, out: Path) -> Sheet:
