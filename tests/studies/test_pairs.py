@@ -114,7 +114,7 @@ def test_the_command_says_so_if_nothing_helps(config, tmp_path, monkeypatch, cap
     options = ["--main", "other", "--steps", "25", "--seeds", "1", "--jobs", "1"]
     with caplog.at_level(logging.INFO, "jmt"):
         app(["study", "pairs", str(config), *options], standalone_mode=False)
-    folder = tmp_path / "results" / "pairs-mine"
+    (folder,) = tmp_path.glob("runs/pairs-mine-*")
     assert "No auxiliary helps other beyond noise" in capsys.readouterr().out
     assert "mood is left out" in caplog.text and "4 runs to do should take about" in caplog.text
     assert list(yaml.safe_load((folder / "other-alone.yaml").read_text())["tasks"]) == ["other"]
