@@ -23,3 +23,7 @@ Backend = Annotated[
     Literal["onnx", "torch"] | None,
     Option(help="The exported graphs (the default on a CPU), or torch."),
 ]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
+]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from jmt.cli.options import Overrides
 from jmt.errors import UserError
 
 if TYPE_CHECKING:
@@ -33,10 +34,7 @@ def train(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run's folder. By default runs/<config name>.")
     ] = None,
-    overrides: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
-    ] = None,
+    overrides: Overrides = None,
     resume: Annotated[
         bool, Option("--resume", help="Carry on an interrupted run of the same command.")
     ] = False,

@@ -14,7 +14,7 @@ from jmt.corpus.spans import OUTSIDE
 
 _AS_WRITTEN = Layout.model_construct()
 
-Tagged = tuple[Block, Column, Column | None]
+Tagged = tuple[Block, Column, Layout]
 
 
 def read_tags(path: Path, layout: Layout, task: str) -> Gold:
@@ -22,8 +22,8 @@ def read_tags(path: Path, layout: Layout, task: str) -> Gold:
     check_format(path, layout, "tags", ("conllu", "columns", "metal"))
     read = {"conllu": _conllu_tags, "columns": _column_tags, "metal": _metal_tags}
     sentences = []
-    for block, column, words in read[layout.format or _usual_format(path, "columns")](path, layout):
-        sentence = _to_sentence(block, layout, words)
+    for block, column, own in read[layout.format or _usual_format(path, "columns")](path, layout):
+        sentence = _to_sentence(block, own)
         sentence.tags[task] = _labels(block, column, layout)
         sentences.append((sentence, sentence.tags[task].count(NO_LABEL)))
     return _keep_labelled(path, sentences)
@@ -70,9 +70,9 @@ def word_on_cycle(heads: list[int]) -> int | None:
 
 
 def _conllu_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
-    """Like the next two, this yields each sentence with the columns of its labels and words."""
+    """Like the next two, this yields each sentence with its labels' column and its layout."""
     for block in _blocks(path, layout):
-        yield block, "upos" if layout.column is None else layout.column, layout.text_column
+        yield block, "upos" if layout.column is None else layout.column, layout
 
 
 def _column_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
@@ -88,13 +88,13 @@ def _column_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
     if column is None:
         column = columns.find_last_column([row for rows in sentences for row in rows], path)
     for rows in sentences:
-        yield columns.to_block(rows, path), column, layout.text_column
+        yield columns.to_block(rows, path), column, layout
 
 
 def _metal_tags(path: Path, layout: Layout) -> Iterator[Tagged]:
     for block in metal.read_blocks(path, layout.comment):
         for column in [layout.column] if layout.column else metal.label_columns(block):
-            yield block, column, layout.text_column
+            yield block, column, layout
 
 
 def _read_tree(block: Block, layout: Layout) -> tuple[Sentence, int]:
@@ -128,8 +128,8 @@ def _blocks(path: Path, layout: Layout) -> Iterator[Block]:
         yield block
 
 
-def _to_sentence(block: Block, layout: Layout, text_column: Column | None = None) -> Sentence:
-    words = interned(block.words(text_column or layout.text_column))
+def _to_sentence(block: Block, layout: Layout) -> Sentence:
+    words = interned(block.words(layout.text_column))
     return Sentence(words, features=block.features(layout.features), line=block.start)
 
 

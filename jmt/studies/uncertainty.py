@@ -40,6 +40,12 @@ def ratio_interval(counts: np.ndarray, baseline: np.ndarray | None = None) -> In
     return Interval(float(scores[0]), *map(float, np.percentile(scores[1:], [2.5, 97.5])))
 
 
+def seed_scores(counts: np.ndarray) -> np.ndarray:
+    """(seeds, examples, 2), whose second sums are counts, to (seeds,)."""
+    above, below = counts.sum(axis=1).T
+    return above / np.maximum(below, 1)
+
+
 def across_seeds(interval: Interval, sides: Sequence[Sequence[float]]) -> Interval:
     """Widen the interval of a score, or of a difference of two, by the variance between seeds.
 

@@ -37,10 +37,15 @@ def span_scores(
 
 def token_scores(gold: Iterable[str], predicted: Iterable[str]) -> dict[str, float]:
     """Metal's score: the F1 of single words' labels, over all labels but ``O``."""
+    return {"token_f1": _ratio(*token_counts(gold, predicted))}
+
+
+def token_counts(gold: Iterable[str], predicted: Iterable[str]) -> tuple[int, int]:
+    """What some words add above and below the line of that F1."""
     pairs = [sides for sides in zip(gold, predicted, strict=True) if sides[0] != NO_LABEL]
     correct = sum(truth == guess != OUTSIDE for truth, guess in pairs)
     labelled = sum((truth != OUTSIDE) + (guess != OUTSIDE) for truth, guess in pairs)
-    return {"token_f1": _ratio(2 * correct, labelled)}
+    return 2 * correct, labelled
 
 
 def match_scores(correct: int, gold_count: int, predicted_count: int) -> dict[str, float]:

@@ -29,10 +29,6 @@ Jobs = Annotated[
     int | None,
     Option(min=1, metavar="N", help="Runs at a time. By default one for each core, up to four."),
 ]
-Overrides = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change a setting, as in training.epochs=5."),
-]
 
 
 def study_folder(name: str, out: Path | None, quick: bool, changes: object = None) -> Path:

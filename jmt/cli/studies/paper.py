@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from jmt.cli.studies.options import Jobs, Out, Overrides, Quick, Seeds, show, study_folder
+from jmt.cli.options import Overrides
+from jmt.cli.studies.options import Jobs, Out, Quick, Seeds, show, study_folder
 from jmt.errors import UserError
 
 _BASE = "paper-short"

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from jmt.cli.options import Overrides
 from jmt.cli.studies import options
 
 _PARSER, _SEEDS = "runs/english", 3
@@ -22,7 +23,7 @@ def trees(
     out: options.Out = None,
     seeds: options.Seeds = None,
     jobs: options.Jobs = None,
-    overrides: options.Overrides = None,
+    overrides: Overrides = None,
 ) -> None:
     """Compare six orders in which a Tree-LSTM composes a sentence.
 

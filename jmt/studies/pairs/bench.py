@@ -7,8 +7,6 @@ from typing import Any
 
 from jmt.config.loading import load_config
 from jmt.config.schema import Config
-from jmt.corpus.sentence import NO_LABEL
-from jmt.corpus.spans import OUTSIDE
 from jmt.files import checksum
 from jmt.inference.model import Model
 from jmt.inference.torch_backend import TorchBackend
@@ -17,6 +15,7 @@ from jmt.model.network import Network
 from jmt.studies.pairs.overlap import without_scored_sentences
 from jmt.studies.pairs.recipe import Recipe
 from jmt.tasks.data import Splits, digest
+from jmt.tasks.metrics import token_counts
 from jmt.training.caching import cache_features
 from jmt.training.preparation import build_network, load_data, own_lessons
 from jmt.training.schedule import plan_steps
@@ -87,10 +86,3 @@ class Bench:
             if (path := getattr(embedding, "file", None)) and Path(path).is_file():
                 parts.append(checksum(Path(path))[:16])
         return "-".join(parts)
-
-
-def token_counts(gold: Sequence[str], predicted: Sequence[str]) -> tuple[int, int]:
-    """What a sentence adds above and below the line of the F1 of words' labels, ``O`` left out."""
-    pairs = [sides for sides in zip(gold, predicted, strict=True) if sides[0] != NO_LABEL]
-    correct = sum(truth == guess != OUTSIDE for truth, guess in pairs)
-    return 2 * correct, sum((truth != OUTSIDE) + (guess != OUTSIDE) for truth, guess in pairs)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from jmt.studies.uncertainty import Interval, ratio_interval
+from jmt.studies.uncertainty import Interval, ratio_interval, seed_scores
 
 ERROR_RATE = 0.05
 
@@ -44,12 +44,6 @@ def measure_gains(
 def describe_scores(counts: Counts) -> dict[str, Any]:
     scores = seed_scores(counts)
     return {"f1": round(float(scores.mean()), 6), "f1_by_seed": scores.round(6).tolist()}
-
-
-def seed_scores(counts: Counts) -> np.ndarray:
-    """(seeds,)"""
-    above, below = counts.sum(axis=1).T
-    return above / np.maximum(below, 1)
 
 
 def _seed_margin(scores: np.ndarray, quantile: float) -> float:

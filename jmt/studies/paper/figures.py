@@ -7,7 +7,13 @@ import numpy as np
 
 from jmt.studies.paper.design import Claim, ScoreTable, design
 from jmt.studies.runner import Result
-from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread, ratio_interval
+from jmt.studies.uncertainty import (
+    Interval,
+    across_seeds,
+    mean_and_spread,
+    ratio_interval,
+    seed_scores,
+)
 
 Results = Mapping[tuple[str, str], Sequence[Result]]
 """For a model and a task, the result of each seed."""
@@ -59,7 +65,7 @@ class Figures:
         }
         if (tallies := self._tallies.get((model, measure))) is None:
             return row
-        seeds, first = _scores(tallies), next(iter(self._table.published))
+        seeds, first = seed_scores(tallies).tolist(), next(iter(self._table.published))
         ours, spread = mean_and_spread(seeds)
         row |= {"ours": ours, "spread": spread, "seeds": seeds}
         if model != first:
@@ -76,7 +82,7 @@ class Figures:
         if worse is None:
             published = self._published[claim.worse, measure] or 0
             interval = Interval(*(end - published for end in interval))
-        sides = [_scores(side) for side in (better, worse) if side is not None]
+        sides = [seed_scores(side).tolist() for side in (better, worse) if side is not None]
         interval = across_seeds(interval, sides)
         direction = -1 if design().measures[measure].metric == "mse" else 1
         return {
@@ -88,11 +94,6 @@ class Figures:
             "covers_seeds": max(map(len, sides)) > 1,
             "verdict": _VERDICTS[interval.sign * direction],
         }
-
-
-def _scores(tallies: np.ndarray) -> list[float]:
-    """(seeds, examples, 2) to each seed's score."""
-    return [above / below if below else 0.0 for above, below in tallies.sum(axis=1).tolist()]
 
 
 def _scale(measure: str) -> int:

@@ -15,7 +15,13 @@ from jmt.studies.records import check_is_own, write_record
 from jmt.studies.runner import Result
 from jmt.studies.trees.brackets import bracket_f1, bracketed
 from jmt.studies.trees.experiment import ORDERS, TASK, Outcome
-from jmt.studies.uncertainty import Interval, across_seeds, mean_and_spread, ratio_interval
+from jmt.studies.uncertainty import (
+    Interval,
+    across_seeds,
+    mean_and_spread,
+    ratio_interval,
+    seed_scores,
+)
 
 Figures = dict[str, Any]
 
@@ -134,7 +140,7 @@ def _squared_errors(results: Sequence[Result]) -> np.ndarray:
 
 def _change(errors: np.ndarray, baseline: np.ndarray) -> Interval:
     """Of the MSE, over both the test pairs and the seeds."""
-    by_seed = [side[..., 0].mean(axis=1).tolist() for side in (errors, baseline)]
+    by_seed = [seed_scores(side).tolist() for side in (errors, baseline)]
     return across_seeds(ratio_interval(errors, baseline), by_seed)
 
 
