@@ -107,6 +107,8 @@ class Transformer(Section):
     """How many layers to fine-tune, from the last one down."""
     rate_factor: PositiveFloat = 0.02
     """Multiplies the learning rate of those."""
+    reads_pairs: bool = False
+    """Whether it reads the two sentences of a pair as one text, as a cross-encoder does."""
     cache: str | None = None
     """A file that keeps a frozen encoder's features for later runs. By default, memory does."""
     architecture: dict[str, Any] = {}

@@ -6,6 +6,7 @@ from typing import Any
 
 from jmt.config.embeddings import Embedding, Feature
 from jmt.config.layers import Layer, Tree
+from jmt.errors import UserError
 from jmt.features.batching import Featurizer
 from jmt.features.lexicons import Lexicon
 from jmt.features.places import Places
@@ -37,11 +38,18 @@ class Blueprint:
 
     @property
     def vector_layer(self) -> Part:
-        """Where sentence vectors come from: the lowest layer that is pooled, or else the top."""
+        """Where sentence vectors come from: the lowest layer that is pooled, or else the top.
+
+        If that reads a pair together, the last layer under it that reads one sentence stands in.
+        """
         tasks = list(self.tasks.values())
         pooled = (task for task in tasks if task.unit in ("sentence", "pair"))
         top = [task for task in tasks if task.unit != "frame"] or tasks
-        return Part("layers", next(pooled, top[-1]).settings.layer)
+        chosen = Part("layers", next(pooled, top[-1]).settings.layer)
+        for part in reversed(self.topology.needed([chosen])):
+            if part.kind == "layers" and not self.topology.pair_readers(part):
+                return part
+        raise UserError("this model has no sentence vectors: all its layers read pairs")
 
     @property
     def sentence_tasks(self) -> list[str]:

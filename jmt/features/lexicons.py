@@ -161,11 +161,22 @@ class WordPieces:
             rows[word or 0].append(piece)
         return [own or [UNKNOWN] for own in rows]
 
-    def marks(self) -> tuple[list[int], list[int]]:
-        """The special pieces that go before a sentence, and after it."""
-        marked = self._tokenizer.encode("a")
-        own = [place for place, word in enumerate(marked.word_ids) if word is not None]
-        return marked.ids[: own[0]], marked.ids[own[-1] + 1 :]
+    def marks(self, *texts: str) -> list[list[int]]:
+        """The special pieces before a text, between it and a second one, and after the last."""
+        marked = self._tokenizer.encode(*texts)
+        marks: list[list[int]] = [[] for _ in range(len(texts) + 1)]
+        passed = 0
+        for piece, text in zip(marked.ids, marked.sequence_ids, strict=True):
+            if text is None:
+                marks[passed].append(piece)
+            else:
+                passed = text + 1
+        return marks
+
+    @property
+    def has_segments(self) -> bool:
+        """Whether the pieces of a second text are marked as such, as they are for BERT."""
+        return any(self._tokenizer.encode("a", "b").type_ids)
 
     def to_json(self) -> str:
         return self._tokenizer.to_str()

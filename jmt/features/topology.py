@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, NamedTuple
 
-from jmt.config.embeddings import Distance, Embedding, Feature, Predicate
+from jmt.config.embeddings import Distance, Embedding, Feature, Predicate, Transformer
 from jmt.config.layers import Layer
 from jmt.config.section import unknown_name
 from jmt.corpus.spans import OUTSIDE
@@ -49,6 +49,7 @@ class Topology:
             raise UserError(f"{keys[0]}: these form a cycle: {' → '.join(keys)}") from None
         self._check_all_are_used()
         self._check_heads_are_given()
+        self._check_pairs_are_given()
         self._check_trees_are_pooled()
         self._check_names_are_free()
 
@@ -68,6 +69,15 @@ class Topology:
     def below(self, tasks: Iterable[str]) -> list[Part]:
         """What the given tasks need, their heads included."""
         return self.needed(Part("heads", task) for task in tasks)
+
+    def pair_readers(self, part: Part) -> list[str]:
+        """The embeddings under a part that read the two sentences of a pair together."""
+        names = (name for kind, name in self.needed([part]) if kind == "embeddings")
+        return [
+            name
+            for name in names
+            if isinstance(own := self._embeddings[name], Transformer) and own.reads_pairs
+        ]
 
     def anchored(self, task: str) -> list[Part]:
         """What successive regularization holds near its snapshot in a task's pass.
@@ -119,6 +129,14 @@ class Topology:
                         f"embeddings.{name}: it needs a given head for each word, so only a dual "
                         f"task may depend on it, and {task} does; list the layers"
                     )
+
+    def _check_pairs_are_given(self) -> None:
+        for task in self._tasks.values():
+            if task.unit != "pair" and (names := self.pair_readers(Part("heads", task.name))):
+                raise UserError(
+                    f"embeddings.{names[0]}: it reads pairs, so only a task on pairs may depend "
+                    f"on it, and {task.name} does; list the layers"
+                )
 
     def _check_trees_are_pooled(self) -> None:
         for task in self._tasks.values():

@@ -55,7 +55,11 @@ class TransformerEmbedding(nn.Module):
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("scale", torch.ones(self.width))
         self.cache: FeatureCache | None = None
-        self._opening, self._closing = lexicon.marks()
+        self._opening, self._closing = lexicon.marks("a")
+        self._separator = lexicon.marks("a", "b")[1] if settings.reads_pairs else []
+        self._has_segments = (
+            lexicon.has_segments and getattr(architecture, "type_vocab_size", 0) > 1
+        )
         places = getattr(architecture, "max_position_embeddings", _LONGEST_WINDOW + 2)
         # Some encoders keep two of their places for padding.
         self._window = min(places - 2, _LONGEST_WINDOW) - len(self._opening + self._closing)
@@ -69,8 +73,8 @@ class TransformerEmbedding(nn.Module):
             [distinct[word] for word in row[:length]]
             for row, length in zip(words.tolist(), lengths.tolist(), strict=True)
         ]
-        states = self.cache.fetch(sentences, self.encode) if self.cache else self.encode(sentences)
-        return (pad_sequence(states, batch_first=True).to(self.mean) - self.mean) * self.scale
+        states = pad_sequence(self._read(sentences), batch_first=True)
+        return (states.to(self.mean) - self.mean) * self.scale
 
     def encode(self, sentences: Sequence[Pieces]) -> list[Tensor]:
         """(words, width) for each sentence: the mean over the chosen layers and a word's pieces."""
@@ -103,7 +107,7 @@ class TransformerEmbedding(nn.Module):
                 raise ValueError(f"it lacks {min(missing)}")
         self.encoder.load_state_dict(pretrained.state_dict())
         self.eval()
-        vectors = torch.cat(self.encode(sample))
+        vectors = torch.cat(self._read(sample))
         self.mean.copy_(vectors.mean(dim=0))
         self.scale.copy_(PRETRAINED_SIZE / vectors.std(dim=0, correction=0).clamp(min=1e-3))
 
@@ -115,6 +119,19 @@ class TransformerEmbedding(nn.Module):
                 checksum = zlib.crc32(tensor.cpu().contiguous().numpy().data, checksum)
         self.cache = FeatureCache(self.settings.cache, f"{checksum} {self.settings.layers}")
         return self.cache
+
+    def _read(self, rows: Sequence[Pieces]) -> list[Tensor]:
+        """(words, width) for each row. If it reads pairs, rows 0 and 1 are one text, and so on."""
+        encode = partial(self.cache.fetch, encode=self.encode) if self.cache else self.encode
+        if not self.settings.reads_pairs:
+            return encode(rows)
+        pairs = list(zip(rows[::2], rows[1::2], strict=True))
+        texts = encode([[*first, self._separator, *second] for first, second in pairs])
+        return [
+            side
+            for (first, second), states in zip(pairs, texts, strict=True)
+            for side in (states[: len(first)], states[-len(second) :])
+        ]
 
     def _spans(self, pieces: list[int]) -> Iterator[tuple[list[int], slice]]:
         """Windows overlap, so that each piece has a quarter of one as context on either side."""
@@ -132,7 +149,11 @@ class TransformerEmbedding(nn.Module):
         rows = [tensor([*self._opening, *window.pieces, *self._closing]) for window in windows]
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         pieces = pad_sequence(rows, batch_first=True)
-        outputs = self.encoder(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
+        inputs = {"input_ids": pieces, "attention_mask": mask}
+        if self._separator and self._has_segments:
+            separates = (pieces == self._separator[-1]).long()
+            inputs["token_type_ids"] = (separates.cumsum(dim=1) - separates).clamp(max=1)
+        outputs = self.encoder(**inputs, output_hidden_states=True)
         first, last = self.settings.layers or (0, 0)
         return torch.stack(outputs.hidden_states[first : last + 1]).float().mean(dim=0)
 

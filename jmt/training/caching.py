@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
+from itertools import chain
 
 import torch
 
-from jmt.corpus.sentence import Sentence
+from jmt.corpus.sentence import Example
 from jmt.features.batching import cut_batches
 from jmt.features.topology import Part
 from jmt.model.devices import mixed_precision
 from jmt.model.transformer import TransformerEmbedding
-from jmt.tasks.data import Splits
+from jmt.tasks.data import Splits, words_of
 from jmt.training.display import track
 from jmt.training.trainer import Trainer
 
@@ -30,20 +31,22 @@ def cache_features(trainer: Trainer, data: Mapping[str, Splits]) -> None:
             continue
         twin.cache = module.start_caching()  # type: ignore[assignment]
         needed = (examples for tasks, examples in uses if part in blueprint.plan(tasks))
-        rows = _distinct(row for examples in needed for each in examples for row in each.sentences)
-        compute = partial(_compute, trainer, part, rows)
+        texts: Iterable[Example] = chain.from_iterable(needed)
+        if not module.settings.reads_pairs:
+            texts = (row for example in texts for row in example.sentences)
+        compute = partial(_compute, trainer, part, _distinct(texts))
         if module.settings.cache:
             trainer.group.lead_first(compute)
         else:
             compute()
 
 
-def _compute(trainer: Trainer, part: Part, sentences: list[Sentence]) -> None:
-    network, pools = trainer.network, list(cut_batches(sentences, _POOL_WORDS))
+def _compute(trainer: Trainer, part: Part, texts: list[Example]) -> None:
+    network, pools = trainer.network, list(cut_batches(texts, _POOL_WORDS))
     for pool in track(pools, f"Computing the vectors of {part.name}", len(pools)):
         with mixed_precision(network.device, trainer.training.precision):
             network.embed(part, network.tensors(network.blueprint.featurize(pool)))
 
 
-def _distinct(sentences: Iterable[Sentence]) -> list[Sentence]:
-    return list({tuple(sentence.words): sentence for sentence in sentences}.values())
+def _distinct(texts: Iterable[Example]) -> list[Example]:
+    return list({words_of(text): text for text in texts}.values())

@@ -91,13 +91,12 @@ def build_network(
     """Its vocabularies have the words of the training data, and of any unlabelled text."""
     layers, tasks = wire(config, {name: _task(config, name, data, start) for name in config.tasks})
     examples = [*(example for splits in data.values() for example in splits.train), *text]
-    sentences = [sentence for example in examples for sentence in example.sentences]
-    words = count_words(sentences)
+    words = count_words(examples)
     old = start.blueprint.lexicons if start else {}
     guarded = guarded_parts(start.blueprint, data) if start else []
     sources = {
         name: prepare_embedding(
-            name, settings, sentences, words, old.get(name), Part("embeddings", name) in guarded
+            name, settings, examples, words, old.get(name), Part("embeddings", name) in guarded
         )
         for name, settings in config.embeddings.items()
     }

@@ -135,6 +135,66 @@ def test_vectors_are_those_of_transformers_in_any_batch(request, config, kind, l
         torch.testing.assert_close(embed(network, text)[0], expected, atol=1e-4, rtol=0)
 
 
+def of_pairs(config, source, **settings):
+    """A model whose only task reads its pairs together."""
+    rows = [("the dog", "a dog", 5), ("the dog", "the cat ran", 1), ("dogs", "the dog", 3)]
+    pairs = [
+        {"first": first, "second": second, "scores": {"relatedness": score}}
+        for first, second, score in rows
+    ]
+    task = {"type": "similarity", "train": pairs, "dev": pairs}
+    return config(source, reads_pairs=True, **settings) | {"tasks": {"relatedness": task}}
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+@torch.no_grad()
+def test_a_pair_is_read_as_transformers_reads_it(request, config, kind):
+    source = request.getfixturevalue(kind)
+    texts = ["a b", "c", "d", "e f g"]
+    vectors = embed(untrained(of_pairs(config, source)), *texts)
+    encoder = transformers.BertModel if kind == "bert" else transformers.RobertaModel
+    tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
+    for row, text in enumerate(texts):
+        first = row - row % 2
+        pieces = tokenizer.encode(f" {texts[first]}", f" {texts[first + 1]}")
+        types = {"token_type_ids": torch.tensor([pieces.type_ids])} if kind == "bert" else {}
+        outputs = encoder.from_pretrained(source)(
+            torch.tensor([pieces.ids]), output_hidden_states=True, **types
+        )
+        states = torch.cat(outputs.hidden_states[2:4]).mean(dim=0)
+        own = states[torch.tensor([side == row % 2 for side in pieces.sequence_ids])]
+        expected = own.unflatten(0, (len(text.split()), -1)).mean(dim=1)
+        torch.testing.assert_close(vectors[row, : len(expected)], expected, atol=1e-4, rtol=0)
+
+
+def test_only_tasks_on_pairs_may_read_pairs(config, bert):
+    values = config(bert, reads_pairs=True)
+    with pytest.raises(UserError, match=r"^embeddings\.encoder: it reads pairs, .* and pos does"):
+        untrained(values | {"tasks": values["tasks"] | of_pairs(config, bert)["tasks"]})
+    with pytest.raises(UserError, match=r"^embeddings\.encoder\.reads_pairs: no task has pairs"):
+        untrained(values)
+
+
+def test_pairs_are_encoded_once_and_give_no_sentence_vectors(config, bert, encoded, tmp_path):
+    model = jmt.train(of_pairs(config, bert), tmp_path / "run", device="cpu")
+    assert len(encoded) == 1
+    long = " ".join(LETTERS)
+    assert model.compare(long, long).scores.keys() == {"relatedness"}
+    with pytest.raises(UserError, match="no sentence vectors"):
+        model.compare("a", "b", vectors=True)
+
+
+def test_sentence_vectors_come_from_under_the_reader_of_pairs(config, bert, tmp_path):
+    values = of_pairs(config, bert)
+    values["embeddings"]["words"] = {"type": "words"}
+    values["encoder"] = {"type": "lstm", "units": 4}
+    values["layers"] = {"low": {"inputs": ["words"]}, "relatedness": {"inputs": ["low", "encoder"]}}
+    model = jmt.train(values, tmp_path / "run", device="cpu")
+    (alone,) = model.annotate(["the dog"], vectors=True)
+    pair = model.compare("the dog", "a cat ran", vectors=True)
+    np.testing.assert_allclose(pair.first.vector, alone.vector, atol=1e-6)
+
+
 def test_vectors_are_standardized_on_the_training_data(config, bert):
     examples, network, _ = prepare(load_config(config(bert)), None)
     batches = [network.blueprint.featurize([each]) for each in examples["pos"].train]
