@@ -18,8 +18,10 @@ from jmt.errors import UserError
 ConfigSource = str | PathLike[str] | Mapping[str, Any]
 _METAL_SUFFIXES = (".conf", ".hocon")
 _NAMED_ENTRIES = ("embeddings", "layers", "tasks")
-_FILES = {("tasks", "*", key) for key in (*SPLITS, "folder")} | {
-    ("embeddings", "*", key) for key in ("file", "cache")
+_FILES = {
+    *(("tasks", "*", key) for key in (*SPLITS, "folder")),
+    *(("embeddings", "*", key) for key in ("file", "cache")),
+    ("distillation", "cache"),
 }
 _MODELS = {("start_from",), ("distillation", "teacher"), ("embeddings", "*", "source")} | {
     (*layer, "tree", "parser")

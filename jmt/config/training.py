@@ -27,6 +27,8 @@ class Distillation(Pace):
     """Files for it to label, of any kind that ``jmt predict`` reads."""
     corpora: list[str] = []
     """Catalogue entries whose training sentences it labels."""
+    cache: str | None = None
+    """A file in which its transformers find and keep their vectors, as in their ``cache``."""
 
 
 class Training(Section):

@@ -111,13 +111,16 @@ class TransformerEmbedding(nn.Module):
         self.mean.copy_(vectors.mean(dim=0))
         self.scale.copy_(PRETRAINED_SIZE / vectors.std(dim=0, correction=0).clamp(min=1e-3))
 
-    def start_caching(self) -> FeatureCache:
-        """From now on, compute each sentence's vectors only once."""
+    def start_caching(self, file: str | None) -> FeatureCache:
+        """From now on, compute each sentence's vectors only once.
+
+        An encoder is known by its weights in half precision, which saving a model leaves unchanged.
+        """
         checksum = 0
         for name, tensor in self.encoder.state_dict().items():
             if _is_used(name):
-                checksum = zlib.crc32(tensor.cpu().contiguous().numpy().data, checksum)
-        self.cache = FeatureCache(self.settings.cache, f"{checksum} {self.settings.layers}")
+                checksum = zlib.crc32(tensor.half().cpu().contiguous().numpy().data, checksum)
+        self.cache = FeatureCache(file, f"{checksum} {self.settings.layers}")
         return self.cache
 
     def _read(self, rows: Sequence[Pieces]) -> list[Tensor]:

@@ -29,7 +29,7 @@ def cache_features(trainer: Trainer, data: Mapping[str, Splits]) -> None:
         module, twin = network.module(part), trainer.result.module(part)
         if not isinstance(module, TransformerEmbedding) or module.settings.tuned_layers:
             continue
-        twin.cache = module.start_caching()  # type: ignore[assignment]
+        twin.cache = module.start_caching(module.settings.cache)  # type: ignore[assignment]
         needed = (examples for tasks, examples in uses if part in blueprint.plan(tasks))
         texts: Iterable[Example] = chain.from_iterable(needed)
         if not module.settings.reads_pairs:

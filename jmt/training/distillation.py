@@ -20,7 +20,11 @@ from jmt.features.folder import WEIGHTS, read_blueprint
 from jmt.features.hub import find_model
 from jmt.files import reading, write_atomically
 from jmt.inference.loading import load
+from jmt.inference.model import Model
+from jmt.inference.torch_backend import TorchBackend
 from jmt.model.devices import mixed_precision
+from jmt.model.transformer import TransformerEmbedding
+from jmt.model.weights import load_network
 from jmt.tasks.base import Task
 from jmt.tasks.data import Splits, words_of
 from jmt.training.display import track
@@ -54,7 +58,9 @@ def read_text(settings: Distillation, data: Mapping[str, Splits]) -> list[Exampl
         corpus.fetch()
         paths.append(corpus.splits["train"])
     examples = [example for path in paths for example in read_input(path)]
-    kept = _usable(examples, data)
+    held_out = _held_out(data)  # A pair gives away each of its sentences.
+    apart = (each for each in examples if held_out.isdisjoint(map(_key, each.sentences)))
+    kept = _usable(apart, data)
     logger.info("Unlabelled text: %d of %d examples are usable.", len(kept), len(examples))
     return kept
 
@@ -120,7 +126,7 @@ def take_lessons(
 def _teach(
     course: Course, student: Blueprint, data: Mapping[str, Splits], device: torch.device
 ) -> Iterator[Example]:
-    teacher = load(course.teacher, device=str(device))
+    teacher = _load_teacher(course, device)
     gold = {name: {_key(each): each for each in data[name].train} for name in course.tasks}
     corpora = [example for splits in data.values() for example in splits.train]
     sides = [side for example in corpora if isinstance(example, Pair) for side in example.sentences]
@@ -145,6 +151,16 @@ def _teach(
                 yield example
 
 
+def _load_teacher(course: Course, device: torch.device) -> Model:
+    if not course.settings.cache:
+        return load(course.teacher, device=str(device))
+    network = load_network(read_blueprint(course.teacher), course.teacher).to(device)
+    for module in network.modules():
+        if isinstance(module, TransformerEmbedding):
+            module.start_caching(course.settings.cache)
+    return Model(network.blueprint, TorchBackend(network))
+
+
 def _tasks_for(course: Course, student: Blueprint, of_pairs: bool) -> list[str]:
     return [name for name in course.tasks if (student.tasks[name].unit == "pair") == of_pairs]
 
@@ -159,15 +175,18 @@ def _keep_gold(task: Task[Any], gold: Any, example: Any) -> None:
 
 def _usable(examples: Iterable[Example], data: Mapping[str, Splits]) -> list[Example]:
     """The first of each set of copies, if it has words and is in no dev or test data."""
-    held_out = [example for splits in data.values() for example in (*splits.dev, *splits.test)]
-    seen = {_key(each) for example in held_out for each in (example, *example.sentences)}
-    seen |= {key[::-1] for key in seen}  # A pair the other way round gives as much away.
-    kept = []
+    seen, kept = _held_out(data), []
     for example in examples:
         if all(key := _key(example)) and key not in seen:
             seen.add(key)
             kept.append(example)
     return kept
+
+
+def _held_out(data: Mapping[str, Splits]) -> set[tuple[str, ...]]:
+    examples = [example for splits in data.values() for example in (*splits.dev, *splits.test)]
+    keys = {_key(each) for example in examples for each in (example, *example.sentences)}
+    return keys | {key[::-1] for key in keys}  # A pair the other way round gives as much away.
 
 
 def _key(example: Example) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ TASKS = {
     },
 }
 TEXT = "Cows graze\n\ncows GRAZE\n\nI can't\n\nGO\n\nIt pours\n\nDogs bark\n"
-PAIRS = "sentence1\tsentence2\nIt pours\tRain falls\nUp\tDown\nOwls hoot\tMice hide\n"
+PAIRS = "sentence1\tsentence2\nIt pours\tRain falls\nUp\tDown\nOwls hoot\tMice hide\nGo\tStay\n"
 
 
 @pytest.fixture(scope="module")

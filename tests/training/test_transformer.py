@@ -241,6 +241,22 @@ def test_a_cache_file_serves_later_runs_of_the_same_encoder_only(
     assert encoded == [3, 3]
 
 
+def test_a_teacher_finds_the_vectors_of_its_own_training(
+    config, quick_config, bert, train, encoded, tmp_path
+):
+    cache, text = str(tmp_path / "features.db"), tmp_path / "text.txt"
+    teacher = train(config(bert, cache=cache) | {"export": "int8"}, tmp_path / "teacher")
+    text.write_text("The cat ran")
+    student = quick_config(epochs=1)
+    student["tasks"]["chunk"]["train"] = student["tasks"]["chunk"]["train"][:1]
+    for task in student["tasks"].values():
+        task["dev"] = task["dev"][:1]
+    student["distillation"] = {"teacher": str(teacher), "text": [str(text)], "cache": cache}
+    train(student, tmp_path / "first")
+    train(student, tmp_path / "again")
+    assert encoded == [3, 1]
+
+
 def test_a_file_that_is_no_cache_is_left_alone(config, bert, train, tmp_path):
     (tmp_path / "notes").write_text("Not a database. " * 20)
     with pytest.raises(UserError, match=r"notes: .*cache"):
