@@ -2,19 +2,17 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from jmt.config.loading import load_config
 from jmt.config.schema import Config
-from jmt.files import checksum
 from jmt.inference.model import Model
 from jmt.inference.torch_backend import TorchBackend
 from jmt.model.devices import keep_cpu_kernels
 from jmt.model.network import Network
+from jmt.studies.checksums import checksum_of_inputs
 from jmt.studies.pairs.overlap import without_scored_sentences
 from jmt.studies.pairs.recipe import Recipe
-from jmt.tasks.data import Splits, digest
 from jmt.tasks.metrics import token_counts
 from jmt.training.caching import cache_features
 from jmt.training.preparation import build_network, load_data, own_lessons
@@ -35,7 +33,7 @@ class Bench:
         self.config = load_config(recipe)
         self.as_read = load_data(self.config)
         self.data = without_scored_sentences(self.as_read)
-        self.checksum = self._checksum()
+        self.checksum = checksum_of_inputs(self.config, self.data)
         self._untrained: dict[int, Network] = {}
 
     def untrained(self, seed: int) -> Network:
@@ -77,12 +75,3 @@ class Bench:
         whole_run = {"seed": seed, "epochs": 1, "averaging": 0}
         training = self.config.training.model_copy(update=whole_run)
         return self.config.model_copy(update={"training": training})
-
-    def _checksum(self) -> str:
-        """Of every split, and of any files of vectors."""
-        whole = {name: Splits(own.train, own.dev + own.test, []) for name, own in self.data.items()}
-        parts = [digest(whole)]
-        for embedding in self.config.embeddings.values():
-            if (path := getattr(embedding, "file", None)) and Path(path).is_file():
-                parts.append(checksum(Path(path))[:16])
-        return "-".join(parts)

@@ -9,13 +9,13 @@ from jmt.config.schema import Config
 from jmt.config.task import SPLITS
 from jmt.errors import UserError
 from jmt.features.pretrained import open_source
-from jmt.files import checksum
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
+from jmt.studies.checksums import checksum_of_inputs
 from jmt.studies.paper.design import TASKS, design
 from jmt.studies.paper.tallies import spelling, tally_examples
 from jmt.studies.runner import Job, Result
-from jmt.tasks.data import Splits, digest, read_splits
+from jmt.tasks.data import read_splits
 from jmt.tasks.registry import task_settings
 from jmt.training.preparation import load_data
 from jmt.training.run import train_into_folder
@@ -36,7 +36,7 @@ class Runs:
                 raise UserError(f"tasks.{name}.test: the tables need a test file")
         if pretrained := getattr(self.base.embeddings["words"], "source", None):
             open_source("embeddings.words.source", pretrained)
-        self._checksum = _checksum(self.base, self.data)
+        self._checksum = checksum_of_inputs(self.base, self.data)
 
     def jobs(self, model: str, task: str) -> list[Job]:
         """For each seed, the run in which one of the design's models learns a task."""
@@ -106,9 +106,3 @@ def _check(base: Config) -> None:
     }
     for key in filter(differences.get, differences):
         raise UserError(f"{key}: the tables need this as it is with 'extends: paper'")
-
-
-def _checksum(base: Config, data: dict[str, Splits]) -> str:
-    files = filter(None, (getattr(own, "file", None) for own in base.embeddings.values()))
-    tests = {name: Splits(splits.test, [], []) for name, splits in data.items()}
-    return " ".join([digest(data), digest(tests), *(checksum(Path(file)) for file in files)])

@@ -17,9 +17,11 @@ from jmt.files import checksum, reading
 from jmt.inference.evaluation import evaluate
 from jmt.inference.loading import load
 from jmt.model.trees.actions import binarize
+from jmt.studies.checksums import checksum_of_inputs
 from jmt.studies.runner import Job, Result, run_jobs
 from jmt.studies.trees.brackets import induced_trees
-from jmt.tasks.data import Splits, digest
+from jmt.tasks.data import read_split
+from jmt.tasks.registry import task_settings
 from jmt.training.parsing import find_parser, parse
 from jmt.training.preparation import load_data
 from jmt.training.run import train_into_folder
@@ -75,14 +77,14 @@ def run_study(
     data = load_data(config)
     if not (test := data[TASK].test):
         raise UserError(f"tasks.{TASK}.test: the study needs test data")
-    data_digest = digest({**data, "(test)": Splits(test, [], [])})
+    inputs = checksum_of_inputs(config, data)
 
     jobs = []
     for seed in range(config.training.seed, config.training.seed + seeds):
         for order in ORDERS:
             is_parsed = Tree(order=order).needs_trees
             tree = {"order": order, "parser": folder if is_parsed else None}
-            checksums = [data_digest, parser_checksum] if is_parsed else [data_digest]
+            checksums = [inputs, parser_checksum] if is_parsed else [inputs]
             changes = [f"encoder.tree={json.dumps(tree)}", f"training.seed={seed}"]
             record = record_of(load_config(source, [*overrides, *changes]))
             arguments = {"record": record, "checksums": checksums}
@@ -97,7 +99,7 @@ def run_study(
 def train_and_test(folder: Path, record: dict[str, Any], checksums: list[str]) -> Result:
     config = load_config(record)
     train_into_folder(config, folder, resume=True, device="cpu")
-    test = load_data(config)[TASK].test
+    test = read_split(TASK, task_settings(TASK, config.tasks[TASK]), "test")
     tested = evaluate(load(folder), {TASK: test})[TASK]
     pairs = zip(tested.gold, tested.predicted, strict=True)
     sentences = dict.fromkeys(tuple(row.words) for example in test for row in example.sentences)
