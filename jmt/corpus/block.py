@@ -30,13 +30,13 @@ class Block:
     def column(self, column: int | str) -> list[str]:
         """Each word's cell in the column with this name or position."""
         position = self._position(column)
-        cells = []
-        for line, row in zip(self.lines, self.rows, strict=True):
-            index = find_position(position, len(row))
-            if index is None:
-                raise fault(self.path, line, f"the row has no column {column}, only {len(row)}")
-            cells.append(row[index].strip(" "))
-        return cells
+        widths = list(map(len, self.rows))
+        for width in dict.fromkeys(widths):
+            if find_position(position, width) is None:
+                line = self.lines[widths.index(width)]
+                raise fault(self.path, line, f"the row has no column {column}, only {width}")
+        index = position - 1 if position > 0 else position
+        return [row[index].strip(" ") for row in self.rows]
 
     def words(self, column: int | str | None = None) -> list[str]:
         """The words, by default from the format's usual column. None of them may be empty."""

@@ -23,6 +23,9 @@ Line = tuple[int, str]
 SURROGATE = re.compile("[\ud800-\udfff]")
 """What Python puts in a string for an undecodable byte or half of a UTF-16 pair."""
 
+_UTF_16 = re.compile(r"\0?(?:[^\0]\0){2}")
+"""Without a byte-order mark, Latin letters in UTF-16 would pass for UTF-8."""
+
 _PIECE_BYTES = 1 << 16
 _MARK_OF_JOINED_FILE = re.compile("^\ufeff+(?![ \t])")
 
@@ -59,7 +62,7 @@ def read_lines(path: Path | None, comment: str | None = None) -> Iterator[Line]:
                 if len(line) == MAX_LINE_LENGTH:
                     cause = f"the line has {MAX_LINE_LENGTH:,} characters or more; split it"
                     raise fault(path, number, cause)
-                if not line.isascii():
+                if number == 1 or not line.isascii():
                     _check_decoded(line, path, number)
                     line = _MARK_OF_JOINED_FILE.sub("", line)
                 if not (comment and line.startswith(comment)):
@@ -102,6 +105,6 @@ def open_bytes(path: Path | None) -> Iterator[io.BufferedReader]:
 
 
 def _check_decoded(text: str, path: Path | None, first_line: int) -> None:
-    if found := SURROGATE.search(text):
+    if found := (first_line == 1 and _UTF_16.match(text)) or SURROGATE.search(text):
         line = first_line + text.count("\n", 0, found.start())
         raise fault(path, line, "the text is not valid UTF-8; save the file as UTF-8")

@@ -120,10 +120,11 @@ def _blocks(path: Path, layout: Layout) -> Iterator[Block]:
     """Yield sentences whose rows have the same number of standard columns."""
     width = 0
     for block in conllu.read_blocks(path, layout.comment):
-        widths = [min(len(row), len(conllu.COLUMNS)) for row in block.rows]
-        width = width or max(widths)
-        for line, found in zip(block.lines, widths, strict=True):
-            if found != width:
+        widths = list(map(len, block.rows))
+        width = width or min(max(widths), len(conllu.COLUMNS))
+        for found in dict.fromkeys(widths):
+            if min(found, len(conllu.COLUMNS)) != width:
+                line = block.lines[widths.index(found)]
                 raise fault(path, line, f"the row has {found} columns where others have {width}")
         yield block
 

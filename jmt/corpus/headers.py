@@ -1,7 +1,7 @@
 """Which columns of a table hold its sentences and its labels or scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jmt.corpus.positions import find_column, plain_name
 
@@ -34,6 +34,7 @@ class Wanted:
     Attributes:
         usual_values: The usual headers of the labels or scores. With none, only sentences are
             wanted: pairs, unless ``single``.
+        known_texts: Headers of the sentences that are tried before the usual ones.
     """
 
     first: int | str | None = None
@@ -41,6 +42,7 @@ class Wanted:
     value: int | str | None = None
     usual_values: tuple[str, ...] = ()
     single: bool = False
+    known_texts: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
 
     def find_texts(self, names: Sequence[str]) -> list[int]:
         """The indices of the one or two sentences."""
@@ -52,7 +54,7 @@ class Wanted:
             choices = [(first, self.second) for first, _ in PAIR_HEADERS]
         elif self.usual_values or self.single:
             choices += [(name,) for name in SENTENCE_HEADERS]
-        for choice in choices:
+        for choice in (*self.known_texts, *choices):
             if all(find_column(column, names) is not None for column in choice):
                 return [_find_one(column, names) for column in choice]
         usual = "their column 'text'" if self.single else "a pair's 'sentence1' and 'sentence2'"

@@ -1,7 +1,6 @@
 """Reading what is to be annotated: lazily, in flat memory, and without its gold columns."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -30,10 +29,26 @@ def input_kind(path: Path | None, takes_pairs: bool = True) -> InputKind:
 
 
 def read_input(
-    path: Path | None, kind: InputKind | None = None
+    path: Path | None, kind: InputKind | None = None, layouts: Iterable[Layout] = ()
 ) -> Iterator[Sentence] | Iterator[Pair]:
-    """Yield the examples of a file, or of standard input if ``path`` is None, as they arrive."""
-    return _READERS[kind or input_kind(path)](path)
+    """Yield the examples of a file, or of standard input if ``path`` is None, as they arrive.
+
+    Args:
+        layouts: Those of training files. A table may name its sentences as one of them did.
+    """
+    kind = kind or input_kind(path)
+    match kind:
+        case "text":
+            return split_text(read_pieces(path))
+        case "lines":
+            return (split_sentence(line + "\n", path, number) for number, line in read_lines(path))
+        case "conllu" | "columns":
+            blocks = read_blocks(path, Layout.model_construct(format=kind))
+            return (sentence for sentence, _ in blocks)
+        case "sentences":
+            return _read_sentences(path, Wanted(single=True, known_texts=_headers(layouts, 1)))
+        case "pairs":
+            return _read_pairs(path, Wanted(known_texts=_headers(layouts, 2)))
 
 
 def split_sentence(text: str, path: Path | None, line: int) -> Sentence:
@@ -42,19 +57,6 @@ def split_sentence(text: str, path: Path | None, line: int) -> Sentence:
     check_length(len(sentence.words), path, line)
     sentence.line = line
     return sentence
-
-
-def _read_text(path: Path | None) -> Iterator[Sentence]:
-    return split_text(read_pieces(path))
-
-
-def _read_lines(path: Path | None) -> Iterator[Sentence]:
-    for number, line in read_lines(path):
-        yield split_sentence(line + "\n", path, number)
-
-
-def _read_words(path: Path | None, kind: InputKind) -> Iterator[Sentence]:
-    return (sentence for sentence, _ in read_blocks(path, Layout.model_construct(format=kind)))
 
 
 def read_blocks(path: Path | None, layout: Layout) -> Iterator[tuple[Sentence, Block]]:
@@ -81,22 +83,19 @@ def _column_blocks(path: Path | None, layout: Layout) -> Iterator[Block]:
         yield columns.to_block(rows, path)
 
 
-def _read_sentences(path: Path | None) -> Iterator[Sentence]:
-    for line, (text,), _ in read_table(path, Wanted(single=True)).records:
+def _read_sentences(path: Path | None, wanted: Wanted) -> Iterator[Sentence]:
+    for line, (text,), _ in read_table(path, wanted).records:
         yield split_sentence(text, path, line)
 
 
-def _read_pairs(path: Path | None) -> Iterator[Pair]:
-    for line, texts, _ in read_table(path, Wanted()).records:
+def _read_pairs(path: Path | None, wanted: Wanted) -> Iterator[Pair]:
+    for line, texts, _ in read_table(path, wanted).records:
         first, second = (split_sentence(text, path, line) for text in texts)
         yield Pair(first, second, line=line)
 
 
-_READERS: dict[InputKind, Callable[[Path | None], Iterator[Sentence] | Iterator[Pair]]] = {
-    "text": _read_text,
-    "lines": _read_lines,
-    "conllu": partial(_read_words, kind="conllu"),
-    "columns": partial(_read_words, kind="columns"),
-    "sentences": _read_sentences,
-    "pairs": _read_pairs,
-}
+def _headers(layouts: Iterable[Layout], count: int) -> tuple[tuple[str, ...], ...]:
+    """The names of the sentences' columns, in each layout that names this many."""
+    given = ((layout.text_column, layout.second_column) for layout in layouts)
+    named = (tuple(name for name in columns if isinstance(name, str)) for columns in given)
+    return tuple(names for names in named if len(names) == count)

@@ -1,6 +1,7 @@
 """Labelled spans, and the tags that mark them in IOB1, IOB2, IOBES or BILOU."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 OUTSIDE = "O"
@@ -25,17 +26,21 @@ def is_span_tagging(tags: Iterable[str]) -> bool:
 def find_spans(tags: Sequence[str]) -> list[Span]:
     """Read spans by the rules of ``conlleval``: a tag that can continue no span opens one."""
     spans: list[Span] = []
-    open_label = None
-    for position, tag in enumerate(tags):
-        if not tag.startswith(_PREFIXES):
-            open_label = None
-            continue
-        label = tag[2:]
-        continues = label == open_label and not tag.startswith(_OPENING)
-        start = spans.pop().start if continues else position
-        spans.append(Span(label, start, position + 1))
-        open_label = None if tag.startswith(_CLOSING) else label
+    open_label, start, is_closed = None, 0, False
+    for position, (label, opens, closes) in enumerate(map(_read_tag, [*tags, OUTSIDE])):
+        if opens or is_closed or label != open_label:
+            if open_label is not None:
+                spans.append(Span(open_label, start, position))
+            open_label, start = label, position
+        is_closed = closes
     return spans
+
+
+@lru_cache(1024)
+def _read_tag(tag: str) -> tuple[str | None, bool, bool]:
+    """Its span's label if it has one, and whether it must be the span's first or last."""
+    label = tag[2:] if tag.startswith(_PREFIXES) else None
+    return label, tag.startswith(_OPENING), tag.startswith(_CLOSING)
 
 
 def mark_spans(spans: Iterable[Span], length: int, *, mark_ends: bool = False) -> list[str]:

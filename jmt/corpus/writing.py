@@ -37,14 +37,18 @@ def to_json(example: Example) -> dict[str, Any]:
 
 def to_jsonl(example: Example) -> str:
     """An example as one line of JSON, with its line end."""
-    values = to_json(example)
+    return json_text(to_json(example)) + "\n"
+
+
+def json_text(values: Mapping[str, Any]) -> str:
+    """Plain values as JSON, without anything that a reader might take for a line end."""
     try:
         line = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
     except orjson.JSONEncodeError:  # Half a surrogate pair can only be written as an escape.
         line = json.dumps(values, separators=(",", ":"))
     if not line.isascii():
         line = _UNICODE_LINE_END.sub(lambda found: rf"\u{ord(found[0]):04x}", line)
-    return line + "\n"
+    return line
 
 
 def to_conllu(sentence: Sentence, number: int, columns: Mapping[str, str]) -> str:

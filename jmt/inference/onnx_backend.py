@@ -11,7 +11,7 @@ import numpy as np
 import onnxruntime
 from safetensors import safe_open
 
-from jmt.features.blueprint import Blueprint
+from jmt.features.blueprint import VECTOR, Blueprint
 from jmt.features.folder import GRAPHS, WEIGHTS
 from jmt.features.graphs import (
     SENTENCE_GRAPH,
@@ -78,9 +78,12 @@ class OnnxBackend:
         return self._graph_of_file(rescore_graph(task))(inputs)["scores"]
 
     def _find_graph(self, request: frozenset[str]) -> Graph:
-        if request == set(self._blueprint.sentence_tasks):
+        """A stored graph serves if it computes no more than the request needs."""
+        blueprint = self._blueprint
+        needed = blueprint.plan(request)
+        if VECTOR not in request and needed == blueprint.plan(blueprint.sentence_tasks):
             return self._graph_of_file(SENTENCE_GRAPH)
-        if request >= set(self._blueprint.tasks):
+        if needed == blueprint.plan(blueprint.tasks):
             return self._graph_of_file(WHOLE_GRAPH)
         import onnx
 

@@ -14,7 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, Response
 
 from jmt.corpus.sentence import Example
-from jmt.corpus.writing import to_json
+from jmt.corpus.writing import json_text, to_json
 from jmt.errors import UserError
 from jmt.inference import server_schema as schema
 from jmt.inference.model import Model
@@ -74,12 +74,14 @@ def create_app(
 
 
 def _api(model: Model) -> APIRouter:
-    """Routes that call the model are not ``async``, so that they run in worker threads."""
-    router = APIRouter()
-    options: dict[str, Any] = {"responses": _REFUSALS, "response_model_exclude_unset": True}
+    """Routes that call the model are not ``async``, so that they run in worker threads.
 
-    @router.post("/annotate", response_model=schema.Annotations, **options)
-    def annotate(request: schema.AnnotateRequest) -> dict[str, Any]:
+    They write their own JSON, as ``jmt predict`` does. Their response models only describe it.
+    """
+    router = APIRouter()
+
+    @router.post("/annotate", response_model=schema.Annotations, responses=_REFUSALS)
+    def annotate(request: schema.AnnotateRequest) -> Response:
         """Annotate raw text, or sentences that are already split into words."""
         _check_words_suffice(model.plan(request.tasks, request.vectors, of_pairs=False))
         sentences = (
@@ -87,13 +89,14 @@ def _api(model: Model) -> APIRouter:
             if request.text is None
             else model(request.text, request.tasks, request.vectors)
         )
-        return {"sentences": [to_json(sentence) for sentence in sentences]}
+        return _answer({"sentences": [to_json(sentence) for sentence in sentences]})
 
-    @router.post("/compare", response_model=schema.Pair, **options)
-    def compare(request: schema.CompareRequest) -> dict[str, Any]:
+    @router.post("/compare", response_model=schema.Pair, responses=_REFUSALS)
+    def compare(request: schema.CompareRequest) -> Response:
         """Say how two sentences relate, and annotate each."""
         _check_words_suffice(model.plan(request.tasks, request.vectors, of_pairs=True))
-        return to_json(model.compare(request.first, request.second, request.tasks, request.vectors))
+        pair = model.compare(request.first, request.second, request.tasks, request.vectors)
+        return _answer(to_json(pair))
 
     @router.get("/health")
     async def health() -> schema.Health:
@@ -101,6 +104,10 @@ def _api(model: Model) -> APIRouter:
         return schema.Health(status="ok", tasks=model.tasks, pair_tasks=model.pair_tasks)
 
     return router
+
+
+def _answer(values: Mapping[str, Any]) -> Response:
+    return Response(json_text(values), media_type="application/json")
 
 
 def _check_words_suffice(plan: Plan) -> None:

@@ -47,6 +47,11 @@ def _other_sources(record: Mapping[str, Any]) -> Iterator[str]:
     for embedding in record["embeddings"].values():
         if source := embedding.get("source") or embedding.get("file"):
             yield f"It holds pretrained weights of {short_name(source)}, {terms}."
+    encoders = [record["encoder"], *(record["layers"] or {}).values()]
+    encoders += [task["encoder"] for task in record["tasks"].values()]
+    parsers = ((encoder.get("tree") or {}).get("parser") for encoder in encoders)
+    for parser in dict.fromkeys(filter(None, parsers)):
+        yield f"It learned from the trees of the model {short_name(parser)}, {terms}."
     if record["start_from"]:
         yield f"It grew from the model {short_name(record['start_from'])}, {terms}."
     if distillation := record["distillation"]:

@@ -103,6 +103,14 @@ def test_faults_are_refused_at_once(pipe, kind, chunks, message):
         list(read_input(None, kind))
 
 
+@pytest.mark.parametrize("kind", ["text", "lines", "conllu", "columns", "pairs"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark_is_refused(tmp_path, kind, encoding):
+    (tmp_path / "a").write_text("Dogs bark\n", encoding=encoding)
+    with pytest.raises(UserError, match=r"line 1: .* save the file as UTF-8"):
+        list(read_input(tmp_path / "a", kind))
+
+
 def test_offsets_count_untranslated_line_ends(write):
     text = "Zoë left.\r\n\r\nWe\r\nstayed.\r\n"
     sentences = list(read_input(write("a.txt.gz", "\ufeff" + text)))

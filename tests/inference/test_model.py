@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import jmt
 from jmt import Pair, Sentence, UserError
 from jmt.features import batching
+from jmt.inference import onnx_backend
 
 SHORT = [["Dogs", "bark"], ["A", "man", "is", "playing", "the", "flute", "."], ["No"]]
 
@@ -188,3 +189,19 @@ def test_what_is_not_an_ordered_pair_is_refused(model_folder, item):
 def test_onnx_on_another_device_is_explained(model_folder):
     with pytest.raises(UserError, match="only on a CPU"):
         jmt.load(model_folder, backend="onnx", device="cuda")
+
+
+def test_a_graph_is_cut_only_where_that_saves_work(model_folder, monkeypatch):
+    cuts, cut_graph = [], onnx_backend.cut_graph
+    monkeypatch.setattr(
+        onnx_backend,
+        "cut_graph",
+        lambda whole, tasks: cuts.append(tasks) or cut_graph(whole, tasks),
+    )
+    model = jmt.load(model_folder)
+    (whole,) = model("Dogs bark")
+    (parsed,) = model("Dogs bark", tasks=["dependency"])
+    (tagged,) = model("Dogs bark", tasks=["pos"])
+    assert cuts == [{"pos"}]
+    assert (parsed.heads, parsed.tags) == (whole.heads, {})
+    assert tagged.tags == {"pos": whole.tags["pos"]}

@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 from jmt.corpus.sentence import MAX_WORDS
 from jmt.corpus.writing import to_json
 from jmt.errors import UserError
+from jmt.inference import server_schema
 from jmt.inference.server import create_app, serve
 
 MAX_BYTES = 20_000
@@ -212,6 +213,7 @@ def test_the_schemas_examples_are_answered(client):
 def test_the_schema_names_every_key(client):
     schemas = client.get("/openapi.json").json()["components"]["schemas"]
     pair = client.post("/compare", json={"first": " A b ", "second": "C", "vectors": True}).json()
+    assert server_schema.Pair.model_validate(pair).model_dump(exclude_unset=True) == pair
     assert pair.keys() <= schemas["Pair"]["properties"].keys()
     assert pair["first"].keys() <= schemas["Sentence"]["properties"].keys()
 

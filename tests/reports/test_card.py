@@ -54,3 +54,10 @@ def test_a_users_text_stays_text(text):
     tokens = inline_tokens(model_card(record, SUMMARY | {"note": text}))
     assert [token.content for token in tokens if token.type == "text"].count(text) == 2
     assert {token.type for token in tokens} <= {"text", "code_inline", "softbreak"}
+
+
+@pytest.mark.parametrize("place", ["encoder", "tasks.pos.encoder"])
+def test_the_parser_of_a_tree_is_credited(place):
+    tree = f"{place}.tree={{order: supervised, parser: /secret/parser}}"
+    card = model_card(record_of(load_config("sample", [tree])), SUMMARY)
+    assert "trees of the model parser" in card and "secret" not in card
