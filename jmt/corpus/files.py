@@ -23,7 +23,7 @@ Line = tuple[int, str]
 SURROGATE = re.compile("[\ud800-\udfff]")
 """What Python puts in a string for an undecodable byte or half of a UTF-16 pair."""
 
-_UTF_16 = re.compile(r"\0?(?:[^\0]\0){2}")
+_UTF_16 = re.compile(r"\0?[^\0]\0(?:[^\0]\0|[\r\n])")
 """Without a byte-order mark, Latin letters in UTF-16 would pass for UTF-8."""
 
 _PIECE_BYTES = 1 << 16

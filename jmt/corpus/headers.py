@@ -1,8 +1,9 @@
 """Which columns of a table hold its sentences and its labels or scores."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from jmt.config.layout import Column, Layout
 from jmt.corpus.positions import find_column, plain_name
 
 PAIR_HEADERS = (
@@ -42,7 +43,12 @@ class Wanted:
     value: int | str | None = None
     usual_values: tuple[str, ...] = ()
     single: bool = False
-    known_texts: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    known_texts: tuple[tuple[Column, ...], ...] = ()
+
+    @property
+    def is_any_pair(self) -> bool:
+        """Whether two sentences are all that is wanted, from whichever columns."""
+        return self == Wanted(known_texts=self.known_texts)
 
     def find_texts(self, names: Sequence[str]) -> list[int]:
         """The indices of the one or two sentences."""
@@ -51,7 +57,7 @@ class Wanted:
             return [_find_one(column, names) for column in given]
         choices: list[tuple[int | str, ...]] = [] if self.single else [*PAIR_HEADERS]
         if self.second is not None:
-            choices = [(first, self.second) for first, _ in PAIR_HEADERS]
+            choices = _before(self.second)
         elif self.usual_values or self.single:
             choices += [(name,) for name in SENTENCE_HEADERS]
         for choice in (*self.known_texts, *choices):
@@ -73,6 +79,21 @@ class Wanted:
         if self.usual_values:
             raise ColumnError(f"set column to the one to learn from, among {_listed(names)}")
         return None
+
+
+def text_headers(layouts: Iterable[Layout]) -> tuple[tuple[Column, ...], ...]:
+    """The headers of sentences that some layouts give by name."""
+    found: list[tuple[Column, ...]] = []
+    for first, second in ((own.text_column, own.second_column) for own in layouts):
+        if first:
+            found.append((first, second) if second else (first,))
+        elif second:
+            found += _before(second)
+    return tuple(names for names in found if all(isinstance(name, str) for name in names))
+
+
+def _before(second: Column) -> list[tuple[Column, ...]]:
+    return [(first, second) for first, _ in PAIR_HEADERS]
 
 
 def _find_one(column: int | str, names: Sequence[str]) -> int:

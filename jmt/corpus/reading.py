@@ -8,7 +8,7 @@ from jmt.config.layout import Layout
 from jmt.corpus import columns, conllu, metal
 from jmt.corpus.block import Block
 from jmt.corpus.files import check_length, extension, fault, is_conllu, read_lines, read_pieces
-from jmt.corpus.headers import Wanted
+from jmt.corpus.headers import Wanted, text_headers
 from jmt.corpus.sentence import Pair, Sentence
 from jmt.corpus.tables import TABLE_EXTENSIONS, read_table
 from jmt.corpus.tokenizer import split_text, split_words
@@ -34,7 +34,7 @@ def read_input(
     """Yield the examples of a file, or of standard input if ``path`` is None, as they arrive.
 
     Args:
-        layouts: Those of training files. A table may name its sentences as one of them did.
+        layouts: Those of training tables of this kind, whose headers a table may have too.
     """
     kind = kind or input_kind(path)
     match kind:
@@ -46,9 +46,9 @@ def read_input(
             blocks = read_blocks(path, Layout.model_construct(format=kind))
             return (sentence for sentence, _ in blocks)
         case "sentences":
-            return _read_sentences(path, Wanted(single=True, known_texts=_headers(layouts, 1)))
+            return _read_sentences(path, Wanted(single=True, known_texts=text_headers(layouts)))
         case "pairs":
-            return _read_pairs(path, Wanted(known_texts=_headers(layouts, 2)))
+            return _read_pairs(path, Wanted(known_texts=text_headers(layouts)))
 
 
 def split_sentence(text: str, path: Path | None, line: int) -> Sentence:
@@ -92,10 +92,3 @@ def _read_pairs(path: Path | None, wanted: Wanted) -> Iterator[Pair]:
     for line, texts, _ in read_table(path, wanted).records:
         first, second = (split_sentence(text, path, line) for text in texts)
         yield Pair(first, second, line=line)
-
-
-def _headers(layouts: Iterable[Layout], count: int) -> tuple[tuple[str, ...], ...]:
-    """The names of the sentences' columns, in each layout that names this many."""
-    given = ((layout.text_column, layout.second_column) for layout in layouts)
-    named = (tuple(name for name in columns if isinstance(name, str)) for columns in given)
-    return tuple(names for names in named if len(names) == count)

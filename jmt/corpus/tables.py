@@ -58,7 +58,7 @@ def read_table(
     rest = chain([opening], lines)
     if extension(path) in JSON_EXTENSIONS or opening[1].lstrip().startswith('{"'):
         return Table(_read_json_lines(rest, wanted, path))
-    if wanted == Wanted() and _is_bare_pair(opening[1]):
+    if wanted.is_any_pair and _is_bare_pair(opening[1], wanted):
         wanted, header = Wanted(first=1, second=2), False
     if not header and not (isinstance(wanted.first, int) and not isinstance(wanted.value, str)):
         raise fault(path, None, "with header: false, give text_column and column as positions")
@@ -71,11 +71,11 @@ def read_table(
     return Table(_read_delimited(rest, first, wanted, header, path), first.delimiter)
 
 
-def _is_bare_pair(line: str) -> bool:
+def _is_bare_pair(line: str, wanted: Wanted) -> bool:
     """Whether a line is two sentences with a tab between them, and not a header."""
     cells = split_line(line, "\t")
     is_pair = len(cells) == 2 and all(cells) and any(" " in cell for cell in cells)
-    return is_pair and _objection(cells, Wanted(), header=True) is not None
+    return is_pair and _objection(cells, wanted, header=True) is not None
 
 
 def _find_first_row(

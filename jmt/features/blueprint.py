@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from jmt.config.embeddings import Embedding, Feature
@@ -40,13 +41,13 @@ class Blueprint:
     def vector_layer(self) -> Part:
         """Where sentence vectors come from: the lowest layer that is pooled, or else the top.
 
-        If that reads a pair together, the last layer under it that reads one sentence stands in.
+        If that reads a pair together, the nearest layer that reads one sentence stands in.
         """
         tasks = list(self.tasks.values())
         pooled = (task for task in tasks if task.unit in ("sentence", "pair"))
         top = [task for task in tasks if task.unit != "frame"] or tasks
         chosen = Part("layers", next(pooled, top[-1]).settings.layer)
-        for part in reversed(self.topology.needed([chosen])):
+        for part in reversed(self.plan(self.tasks) + self.topology.needed([chosen])):
             if part.kind == "layers" and not self.topology.pair_readers(part):
                 return part
         raise UserError("this model has no sentence vectors: all its layers read pairs")
@@ -62,8 +63,9 @@ class Blueprint:
         return {name: own for name in names if isinstance(own := self.embeddings[name], Feature)}
 
     def given_features(self, request: Iterable[str]) -> list[str]:
-        """Those among them that no task supplies."""
-        return [name for name, feature in self.features(request).items() if not feature.task]
+        """Those that no task supplies, of these tasks and of the ones that supply them."""
+        features = self.features(chain(*self.stages(request)))
+        return [name for name, feature in features.items() if not feature.task]
 
     def trees(self, request: Iterable[str]) -> dict[str, Tree]:
         """The trees that some tasks depend on, under the names of their layers."""

@@ -18,8 +18,7 @@ _OTHER_TASKS = "choose other tasks with --task"
 def read_for(plan: Plan, path: Path | None, kind: InputKind) -> Iterator[Any]:
     """Like ``read_input``, and takes what some tasks need from where their own files had it."""
     if not plan.needy:
-        unit = "pair" if kind == "pairs" else "sentence"
-        return read_input(path, kind, [task.settings for task in plan.tasks if task.unit == unit])
+        return read_input(path, kind, plan.table_layouts)
     check_input(plan, kind)
     return _read(plan, path, _layout(plan))
 

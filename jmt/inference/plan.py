@@ -23,6 +23,7 @@ class Plan:
         tasks: Those that were asked for, and those that supply them.
         features: The features that the input must give.
         needy: The tasks for which the input must give more than words.
+        table_layouts: Those of the model's training tables of pairs, or else of sentences.
     """
 
     def __init__(
@@ -38,6 +39,8 @@ class Plan:
             if blueprint.given_features([task.name])
             or (task.unit == "frame" and not task.suppliers)
         ]
+        unit = "pair" if of_pairs else "sentence"
+        self.table_layouts = [own.settings for own in blueprint.tasks.values() if own.unit == unit]
         self._frame_tasks = {task.name: task for task in self.tasks if task.unit == "frame"}
         parsers = [task.name for task in self.tasks if task.unit == "tree"]
         if len(parsers) > 1:

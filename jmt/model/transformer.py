@@ -51,7 +51,7 @@ class TransformerEmbedding(nn.Module):
         self.encoder = encoder.float().requires_grad_(False)
         for layer in self._layers()[::-1][: settings.tuned_layers]:
             layer.requires_grad_(True)
-        self.width = architecture.hidden_size
+        self.width = architecture.hidden_size * (2 if settings.reads_pairs else 1)
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("scale", torch.ones(self.width))
         self.cache: FeatureCache | None = None
@@ -124,16 +124,18 @@ class TransformerEmbedding(nn.Module):
         return self.cache
 
     def _read(self, rows: Sequence[Pieces]) -> list[Tensor]:
-        """(words, width) for each row. If it reads pairs, rows 0 and 1 are one text, and so on."""
+        """(words, width) for each row.
+
+        A pair is read both ways round, so that swapping its sentences only swaps their vectors:
+        a word has its states from before the other sentence, and from after it.
+        """
         encode = partial(self.cache.fetch, encode=self.encode) if self.cache else self.encode
         if not self.settings.reads_pairs:
             return encode(rows)
-        pairs = list(zip(rows[::2], rows[1::2], strict=True))
-        texts = encode([[*first, self._separator, *second] for first, second in pairs])
+        texts = encode([[*row, self._separator, *rows[at ^ 1]] for at, row in enumerate(rows)])
         return [
-            side
-            for (first, second), states in zip(pairs, texts, strict=True)
-            for side in (states[: len(first)], states[-len(second) :])
+            torch.cat([texts[at][: len(row)], texts[at ^ 1][-len(row) :]], dim=-1)
+            for at, row in enumerate(rows)
         ]
 
     def _spans(self, pieces: list[int]) -> Iterator[tuple[list[int], slice]]:

@@ -60,7 +60,7 @@ def read_text(settings: Distillation, data: Mapping[str, Splits]) -> list[Exampl
     examples = [example for path in paths for example in read_input(path)]
     held_out = _held_out(data)  # A pair gives away each of its sentences.
     apart = (each for each in examples if held_out.isdisjoint(map(_key, each.sentences)))
-    kept = _usable(apart, data)
+    kept = _usable(apart, held_out)
     logger.info("Unlabelled text: %d of %d examples are usable.", len(kept), len(examples))
     return kept
 
@@ -130,7 +130,7 @@ def _teach(
     gold = {name: {_key(each): each for each in data[name].train} for name in course.tasks}
     corpora = [example for splits in data.values() for example in splits.train]
     sides = [side for example in corpora if isinstance(example, Pair) for side in example.sentences]
-    candidates = _usable([*corpora, *sides, *course.text], data)
+    candidates = _usable([*corpora, *sides, *course.text], _held_out(data))
     for of_pairs in (False, True):
         tasks = _tasks_for(course, student, of_pairs)
         lacking = [
@@ -173,9 +173,9 @@ def _keep_gold(task: Task[Any], gold: Any, example: Any) -> None:
             getattr(example, field)[task.name] = getattr(gold, field)[task.name]
 
 
-def _usable(examples: Iterable[Example], data: Mapping[str, Splits]) -> list[Example]:
+def _usable(examples: Iterable[Example], held_out: set[tuple[str, ...]]) -> list[Example]:
     """The first of each set of copies, if it has words and is in no dev or test data."""
-    seen, kept = _held_out(data), []
+    seen, kept = set(held_out), []
     for example in examples:
         if all(key := _key(example)) and key not in seen:
             seen.add(key)

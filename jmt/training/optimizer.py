@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from jmt.config.training import Training
 from jmt.model.embeddings import LearnedEmbedding
+from jmt.model.heads.base import Head
 from jmt.model.network import Network
 from jmt.model.transformer import TransformerEmbedding
 
@@ -22,12 +23,12 @@ class Optimizer:
         kinds: dict[tuple[float, float], list[nn.Parameter]] = {}
         for part in network.blueprint.plan(network.blueprint.tasks):
             module = network.module(part)
-            factor = module.settings.rate_factor if isinstance(module, TransformerEmbedding) else 1
             for parameter in network.parameters_of([part]):
                 if isinstance(module, LearnedEmbedding) and parameter is module.table:
                     tables.append(parameter)
                 else:
                     decay = decays.get(part.kind, 0.0) if parameter.dim() > 1 else 0.0
+                    factor = _rate_factor(module, parameter, training)
                     kinds.setdefault((decay, factor), []).append(parameter)
         groups: list[dict[str, Any]] = [
             {"params": group, "weight_decay": decay, "rate_factor": factor}
@@ -75,6 +76,17 @@ class Optimizer:
             value: Any = tensor.to(parameter.device) if tensor.is_floating_point() else int(tensor)
             owners[parameter].state[parameter][key] = value
 
+
+def _rate_factor(module: nn.Module, parameter: Tensor, training: Training) -> float:
+    """Adam moves a unit by the rate for each input, which would kill the units of a wide head."""
+    if isinstance(module, TransformerEmbedding):
+        return module.settings.rate_factor
+    if isinstance(module, Head) and parameter.dim() == 2 and training.optimizer != "sgd":
+        return min(_MOST_INPUTS_AT_FULL_RATE / parameter.shape[1], 1)
+    return 1
+
+
+_MOST_INPUTS_AT_FULL_RATE = 1000
 
 _BETAS = {"adamw": (0.9, 0.99), "rmsprop": (0.0, 0.99)}
 """RMSprop is Adam without momentum."""

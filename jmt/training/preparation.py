@@ -141,7 +141,8 @@ def _task(config: Config, name: str, data: Mapping[str, Splits], start: Start | 
 
 
 def _check_features(blueprint: Blueprint, task: str, splits: Splits) -> None:
-    needed, key = blueprint.features([task]), f"tasks.{task}.features"
+    needed = dict.fromkeys([*blueprint.features([task]), *blueprint.given_features([task])])
+    key = f"tasks.{task}.features"
     for name in blueprint.tasks[task].settings.features.keys() - needed.keys():
         raise unknown_name(key, name, "feature embedding below this task called", needed)
     for name in needed:

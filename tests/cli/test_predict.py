@@ -180,10 +180,10 @@ def test_a_reader_that_leaves_ends_it_quietly(model_folder, is_endless):
         assert process.wait() in (0, 1, 141)
 
 
-@pytest.mark.parametrize("columns", [["review"], ["claim", "reply"]])
+@pytest.mark.parametrize("columns", [["the review"], ["the claim", "the reply"]])
 def test_a_table_may_name_its_sentences_as_in_training(cli, tmp_path, columns):
     rows = [["text", *columns, "label"]]
-    rows += [["other", *(f"{name} {at}" for name in columns), "ab"[at % 2]] for at in range(4)]
+    rows += [["other", *(f"{name[4:]} {at}" for name in columns), "ab"[at % 2]] for at in range(4)]
     (tmp_path / "own.csv").write_text("\n".join(map(",".join, rows)))
     (tmp_path / "usual.csv").write_text("text,hypothesis\nusual 0,usual 1")
     task = {"type": "classification", "train": "own.csv"}
@@ -191,6 +191,8 @@ def test_a_table_may_name_its_sentences_as_in_training(cli, tmp_path, columns):
     config = {"tasks": {"kind": task}, "encoder": {"units": 4}, "training": {"epochs": 1}}
     (tmp_path / "own.yaml").write_text(json.dumps(config))
     assert cli("train", "own.yaml").status == 0
-    for file, word in (("own.csv", columns[0]), ("usual.csv", "usual")):
+    (tmp_path / "turned.tsv").write_text("\n".join("\t".join(row[-2:0:-1]) for row in rows))
+    own = columns[0][4:]
+    for file, word in (("own.csv", own), ("turned.tsv", own), ("usual.csv", "usual")):
         first = json.loads(cli("predict", file, "--output", "jsonl").out.splitlines()[0])
         assert first.get("first", first)["words"] == [word, "0"]

@@ -105,8 +105,9 @@ def test_faults_are_refused_at_once(pipe, kind, chunks, message):
 
 @pytest.mark.parametrize("kind", ["text", "lines", "conllu", "columns", "pairs"])
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_a_mark_is_refused(tmp_path, kind, encoding):
-    (tmp_path / "a").write_text("Dogs bark\n", encoding=encoding)
+@pytest.mark.parametrize("text", ["Dogs bark\n", "I\nran\n"])
+def test_utf_16_without_a_mark_is_refused(tmp_path, kind, encoding, text):
+    (tmp_path / "a").write_text(text, encoding=encoding)
     with pytest.raises(UserError, match=r"line 1: .* save the file as UTF-8"):
         list(read_input(tmp_path / "a", kind))
 

@@ -233,3 +233,29 @@ def test_resuming_clears_what_a_run_left_as_it_finished(quick_config, tmp_path, 
         train(config, tmp_path)
     train(config, tmp_path, resume=True)
     assert [path.name for path in tmp_path.glob("*.safetensors")] == ["weights.safetensors"]
+
+
+def test_a_task_brings_the_features_that_its_supplier_needs(train, tmp_path):
+    words = {"words": ["Dogs", "bark"], "tags": {"low": ["N", "V"], "high": ["a", "b"]}}
+    low = [words | {"features": {"case": ["upper", "lower"]}}]
+
+    def config(features):
+        high = [words | {"features": features}]
+        return {
+            "embeddings": {"case": {"type": "feature"}, "tag": {"type": "feature", "task": "low"}},
+            "encoder": {"type": "lstm", "units": 4},
+            "layers": {"low": {"inputs": ["case"]}, "high": {"inputs": ["tag"]}},
+            "tasks": {
+                "low": {"type": "tagging", "train": low, "dev": low},
+                "high": {"type": "tagging", "train": high, "dev": high},
+            },
+            "training": {"epochs": 1},
+        }
+
+    with pytest.raises(
+        UserError, match=r"^tasks\.high\.features: .* feature case; give its column"
+    ):
+        train(config({"tag": ["N", "V"]}), tmp_path / "refused")
+    folder = train(config({"tag": ["N", "V"], **low[0]["features"]}), tmp_path / "run")
+    (sentence,) = jmt.load(folder).annotate(low, ["high"])
+    assert sentence.tags.keys() == {"low", "high"}

@@ -7,7 +7,8 @@ from jmt.config.loading import load_config
 from jmt.features.topology import Part
 from jmt.training import trainer as trainer_module
 from jmt.training.anchor import Anchor
-from jmt.training.preparation import own_lessons
+from jmt.training.optimizer import Optimizer
+from jmt.training.preparation import own_lessons, prepare
 from jmt.training.trainer import Trainer
 
 TASKS = ["pos", "chunk", "dependency", "relatedness", "entailment"]
@@ -180,3 +181,17 @@ def test_every_task_learns(tiny_config, make_trainer, precision):
         anchor = Anchor(trainer.network, [task], 0, 0, {})
         first, *_, last = (trainer.step(lesson, lesson.examples, anchor, 0.01) for _ in range(20))
         assert last < 0.99 * first, task
+
+
+@pytest.mark.parametrize(("units", "share"), [(500, 1), (2000, 0.25)])
+def test_a_head_with_many_inputs_takes_smaller_steps(quick_config, units, share):
+    values = quick_config(head_weight_decay=0)
+    values["encoder"] = {"type": "projection", "units": units}
+    config = load_config(values | {"tasks": {"pos": values["tasks"]["pos"]}})
+    network = prepare(config, None).network
+    output = network.head("pos").classifier.output
+    for parameter in output.parameters():
+        parameter.grad = torch.ones_like(parameter)
+    Optimizer(network, config.training).step(0.01)
+    torch.testing.assert_close(output.weight, torch.full_like(output.weight, -0.01 * share))
+    torch.testing.assert_close(output.bias, torch.full_like(output.bias, -0.01))

@@ -154,17 +154,20 @@ def test_a_pair_is_read_as_transformers_reads_it(request, config, kind):
     vectors = embed(untrained(of_pairs(config, source)), *texts)
     encoder = transformers.BertModel if kind == "bert" else transformers.RobertaModel
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
-    for row, text in enumerate(texts):
-        first = row - row % 2
-        pieces = tokenizer.encode(f" {texts[first]}", f" {texts[first + 1]}")
+
+    def states_of(side, first, second):
+        pieces = tokenizer.encode(f" {first}", f" {second}")
         types = {"token_type_ids": torch.tensor([pieces.type_ids])} if kind == "bert" else {}
         outputs = encoder.from_pretrained(source)(
             torch.tensor([pieces.ids]), output_hidden_states=True, **types
         )
         states = torch.cat(outputs.hidden_states[2:4]).mean(dim=0)
-        own = states[torch.tensor([side == row % 2 for side in pieces.sequence_ids])]
-        expected = own.unflatten(0, (len(text.split()), -1)).mean(dim=1)
-        torch.testing.assert_close(vectors[row, : len(expected)], expected, atol=1e-4, rtol=0)
+        return states[torch.tensor([own == side for own in pieces.sequence_ids])]
+
+    for text, other, padded in zip(texts, ["c", "a b", "e f g", "d"], vectors, strict=True):
+        states = torch.cat([states_of(0, text, other), states_of(1, other, text)], dim=1)
+        expected = states.unflatten(0, (len(text.split()), -1)).mean(dim=1)
+        torch.testing.assert_close(padded[: len(expected)], expected, atol=1e-4, rtol=0)
 
 
 def test_only_tasks_on_pairs_may_read_pairs(config, bert):
@@ -178,6 +181,8 @@ def test_only_tasks_on_pairs_may_read_pairs(config, bert):
 def test_pairs_are_encoded_once_and_give_no_sentence_vectors(config, bert, encoded, tmp_path):
     model = jmt.train(of_pairs(config, bert), tmp_path / "run", device="cpu")
     assert len(encoded) == 1
+    there, back = model.compare_all([("the dog", "a dog"), ("a dog", "the dog")])
+    assert there.scores == pytest.approx(back.scores, abs=1e-4)
     long = " ".join(LETTERS)
     assert model.compare(long, long).scores.keys() == {"relatedness"}
     with pytest.raises(UserError, match="no sentence vectors"):
