@@ -133,6 +133,7 @@ class TransformerEmbedding(nn.Module):
         if not self.settings.reads_pairs:
             return encode(rows)
         texts = encode([[*row, self._separator, *rows[at ^ 1]] for at, row in enumerate(rows)])
+        texts = [states.float() for states in texts]  # Autocast cannot join a cache's halves.
         return [
             torch.cat([texts[at][: len(row)], texts[at ^ 1][-len(row) :]], dim=-1)
             for at, row in enumerate(rows)

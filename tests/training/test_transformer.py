@@ -179,7 +179,9 @@ def test_only_tasks_on_pairs_may_read_pairs(config, bert):
 
 
 def test_pairs_are_encoded_once_and_give_no_sentence_vectors(config, bert, encoded, tmp_path):
-    model = jmt.train(of_pairs(config, bert), tmp_path / "run", device="cpu")
+    values = of_pairs(config, bert)
+    values["training"]["precision"] = "bfloat16"
+    model = jmt.train(values, tmp_path / "run", device="cpu")
     assert len(encoded) == 1
     there, back = model.compare_all([("the dog", "a dog"), ("a dog", "the dog")])
     assert there.scores == pytest.approx(back.scores, abs=1e-4)
