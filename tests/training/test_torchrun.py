@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,19 @@ from safetensors.torch import load_file
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback device")
 
 
-def torchrun(*arguments):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    options = f"--nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}".split()
-    command = [sys.executable, "-m", "torch.distributed.run", *options, *arguments]
+        return free.getsockname()[1]
+
+
+def torchrun(*arguments, processes=2, port=None, cwd=None):
+    options = f"--nproc-per-node {processes} --master-addr 127.0.0.1"
+    options += f" --master-port {port or free_port()}"
+    command = [sys.executable, "-m", "torch.distributed.run", *options.split(), *arguments]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
+    return subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600
+    )
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +71,21 @@ def test_one_process_writes_and_both_end_with_the_same_weights(folder, facts):
 def test_resuming_is_exact(folder, facts, outcome):
     assert outcome(folder / "broken") == outcome(folder / "whole")
     assert facts[1]["resumed"]["weights"] == facts[0]["whole"]["weights"]
+
+
+def test_two_nodes_need_share_no_folder(folder, outcome, tmp_path):
+    port, nodes = free_port(), [tmp_path / "lead", tmp_path / "other"]
+
+    def launch(node):
+        node.mkdir()
+        options = f"--nnodes 2 --node-rank {nodes.index(node)} -m jmt train --device cpu".split()
+        return torchrun(*options, folder / "quick.yaml", processes=1, port=port, cwd=node)
+
+    with ThreadPoolExecutor(2) as executor:
+        for result in executor.map(launch, nodes):
+            assert result.returncode == 0, result.stderr
+    assert outcome(nodes[0] / "runs" / "quick") == outcome(folder / "whole")
+    assert not any(nodes[1].iterdir())
 
 
 @pytest.mark.parametrize(
