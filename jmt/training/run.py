@@ -120,11 +120,8 @@ class Run:
     def finish(self) -> None:
         """Export the best model, and score it as users will run it."""
         logger.info("Exporting the best model.")
-        network = load_network(self.blueprint, self.folder)
-        self.best_epochs.average_into(network, self.history)
-        if can_export(network):
-            examples = [lesson.examples for lesson in self.trainer.lessons.values()]
-            export_model(network, self.folder, examples if self.config.export == "int8" else None)
+        self._export()
+        network = self.trainer.network
         device = "cpu" if can_export(network) else str(self.group.device)
         summary: dict[str, Any] = {
             "dev": self._dev_scores(load(self.folder, device=device)),
@@ -139,6 +136,14 @@ class Run:
         write_atomically(self.folder / "README.md", model_card(record_of(self.config), summary))
         write_atomically(self.folder / SUMMARY, json.dumps(summary, indent=1))
         _tidy(self.config, self.folder)
+
+    def _export(self) -> None:
+        """Its copy of the network, which may be gigabytes, is gone before the model is loaded."""
+        network = load_network(self.blueprint, self.folder)
+        self.best_epochs.average_into(network, self.history)
+        if can_export(network):
+            examples = [lesson.examples for lesson in self.trainer.lessons.values()]
+            export_model(network, self.folder, examples if self.config.export == "int8" else None)
 
     def _open_folder(self) -> History:
         history = restore_checkpoint(self.folder, self.trainer, self.data_digest)
