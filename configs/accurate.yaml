@@ -1,28 +1,32 @@
-# The ladder on two frozen transformers: RoBERTa (MIT) for syntax, and a sentence encoder
-# (Apache-2.0) that runs only for pairs. To keep their vectors for later runs, add
-#   --set embeddings.syntax.cache=vectors.db --set embeddings.meaning.cache=vectors.db
+# The ladder on frozen transformers: RoBERTa (MIT), and a DeBERTa and an MPNet (both Apache-2.0)
+# that were tuned on SNLI and MultiNLI. To keep an encoder's vectors for later runs, give it a cache.
 
 embeddings:
   words:   {type: words, min_count: 2}
   affixes: {type: affixes}
   syntax:  {type: transformer, source: FacebookAI/roberta-base, layers: [5, 9]}
-  meaning: {type: transformer, source: sentence-transformers/all-mpnet-base-v2, layers: [8, 12]}
+  forms:   {type: transformer, source: cross-encoder/nli-deberta-v3-base, layers: [1, 5]}
+  # Tags and trees need neither of these.
+  meaning: {type: transformer, source: sentence-transformers/nli-mpnet-base-v2, layers: [8, 12]}
+  pair:    {type: transformer, source: cross-encoder/nli-deberta-v3-base, layers: [7, 12], reads_pairs: true}
 
 encoder: {units: 160, input_dropout: 0.25, vertical_dropout: 0.2}
 
-layers:   # Listed only so that the second encoder can come in halfway up.
-  input:       {type: projection, inputs: [words, affixes, syntax]}
-  pos:         {inputs: [input]}
-  upos:        {inputs: [pos, input], labels: [pos]}
-  chunk:       {inputs: [upos, input], labels: [pos, upos]}
-  dependency:  {inputs: [chunk, input], labels: [pos, upos, chunk]}
-  pair_input:  {type: projection, inputs: [meaning]}
-  relatedness: {inputs: [dependency, pair_input]}
-  entailment:  {inputs: [relatedness, pair_input]}
+layers:   # Listed only so that encoders can come in halfway up.
+  input:         {type: projection, inputs: [words, affixes, syntax, forms]}
+  pos:           {inputs: [input]}
+  upos:          {inputs: [pos, input], labels: [pos]}
+  chunk:         {inputs: [upos, input], labels: [pos, upos]}
+  dependency:    {inputs: [chunk, input], labels: [pos, upos, chunk]}
+  meaning_input: {type: projection, inputs: [meaning]}
+  sentence:      {inputs: [dependency, meaning_input]}
+  pair_input:    {type: projection, inputs: [pair]}
+  relatedness:   {inputs: [sentence, pair_input]}
+  entailment:    {inputs: [relatedness, pair_input]}
 
 tasks:
-  pos:        {type: tagging, corpus: ud-english-ewt, column: xpos, passes: 0.6}
-  upos:       {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.4}
+  pos:        {type: tagging, corpus: ud-english-ewt, column: xpos, passes: 0.7}
+  upos:       {type: tagging, corpus: ud-english-ewt, column: upos, passes: 0.5}
   chunk:      {type: tagging, corpus: conll2000, holdout: 0.05, passes: 0.6}
   dependency: {type: dependency, corpus: ud-english-ewt, arc_width: 256, hidden: [256]}
   relatedness:
