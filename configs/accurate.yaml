@@ -1,5 +1,6 @@
 # The ladder on frozen transformers: RoBERTa (MIT), and a DeBERTa and an MPNet (both Apache-2.0)
-# that were tuned on SNLI and MultiNLI. To keep an encoder's vectors for later runs, give it a cache.
+# that come tuned for entailment. To keep an encoder's vectors for later runs, give it a cache:
+#   --set embeddings.syntax.cache=vectors.db
 
 embeddings:
   words:   {type: words, min_count: 2}

@@ -1,5 +1,5 @@
 # english, taught by accurate: the same network and the same speed, with better scores.
-# Train accurate first.
+# Train accurate first. For more text, add --set distillation.text=FILE.
 
 extends: english
 
@@ -9,13 +9,13 @@ distillation:
   passes: 0.45
 
 tasks:   # Most of the learning is from the teacher's examples, which keep their gold labels.
-  pos:        {passes: 0.15}
-  upos:       {passes: 0.1}
-  chunk:      {passes: 0.3}
-  dependency: {passes: 0.3}
-  relatedness: {passes: 1}
-  entailment:  {passes: 1}
+  pos:         {passes: 0.15}
+  upos:        {passes: 0.1}
+  chunk:       {passes: 0.3}
+  dependency:  {passes: 0.3}
+  relatedness: {passes: 0.45}
+  entailment:  {passes: 0.45}
 
 # With so much more data, it needs less regularization.
 encoder: {input_dropout: 0.15, vertical_dropout: 0.1}
-training: {weight_decay: 0.02, head_weight_decay: 0.02}
+training: {epochs: 26, weight_decay: 0.02, head_weight_decay: 0.02}
