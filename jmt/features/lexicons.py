@@ -161,10 +161,10 @@ class WordPieces:
             rows[word or 0].append(piece)
         return [own or [UNKNOWN] for own in rows]
 
-    def marks(self, *texts: str) -> list[list[int]]:
+    def marks(self, of_pair: bool = False) -> list[list[int]]:
         """The special pieces before a text, between it and a second one, and after the last."""
-        marked = self._tokenizer.encode(*texts)
-        marks: list[list[int]] = [[] for _ in range(len(texts) + 1)]
+        marked = self._tokenizer.encode("a", "b" if of_pair else None)
+        marks: list[list[int]] = [[] for _ in range(3 if of_pair else 2)]
         passed = 0
         for piece, text in zip(marked.ids, marked.sequence_ids, strict=True):
             if text is None:

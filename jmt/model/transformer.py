@@ -55,8 +55,8 @@ class TransformerEmbedding(nn.Module):
         self.register_buffer("mean", torch.zeros(self.width))
         self.register_buffer("scale", torch.ones(self.width))
         self.cache: FeatureCache | None = None
-        self._opening, self._closing = lexicon.marks("a")
-        self._separator = lexicon.marks("a", "b")[1] if settings.reads_pairs else []
+        self._opening, self._closing = lexicon.marks()
+        self._separator = lexicon.marks(of_pair=True)[1] if settings.reads_pairs else []
         self._has_segments = (
             lexicon.has_segments and getattr(architecture, "type_vocab_size", 0) > 1
         )
