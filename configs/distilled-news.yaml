@@ -6,9 +6,10 @@ extends: distilled
 distillation:
   text: [../runs/news.conll]
 
-tasks:   # As often in all as in distilled, which has fewer epochs.
-  relatedness: {passes: 0.3}
-  entailment:  {passes: 0.3}
+tasks:
+  chunk:       {passes: 0.05}   # Its gold sentences are among the teacher's. More of them overfit.
+  relatedness: {passes: 0.6}
+  entailment:  {passes: 0.6}
 
 encoder: {input_dropout: 0.1, vertical_dropout: 0.05}
-training: {epochs: 39}
+training: {epochs: 17}
