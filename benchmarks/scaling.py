@@ -21,7 +21,7 @@ JMT = ["-m", "jmt", "train"]
 TORCHRUN = ["-m", "torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1"]
 
 
-def train(words: int, threads: int = 1, processes: int = 1) -> dict[str, float]:
+def train(words: int, threads: int = 1, processes: int = 1, batch: int = 1000) -> dict[str, float]:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_treebank(folder / "train.conllu", words)
@@ -32,7 +32,7 @@ def train(words: int, threads: int = 1, processes: int = 1) -> dict[str, float]:
                 "upos": {"type": "tagging", **files},
                 "tree": {"type": "dependency", **files},
             },
-            "training": {"epochs": 2},
+            "training": {"epochs": 2, "batch_words": batch},
         }
         (folder / "config.yaml").write_text(json.dumps(config))
         launch = [sys.executable, *(TORCHRUN if processes > 1 else ()), *JMT]
@@ -53,10 +53,10 @@ def train(words: int, threads: int = 1, processes: int = 1) -> dict[str, float]:
 
 def main() -> None:
     sizes = {str(words): train(words) for words in (50_000, 500_000)}
+    ways = {"one_thread": {}, "two_threads": {"threads": 2}, "two_processes": {"processes": 2}}
     cores = {
-        "one_thread": train(100_000),
-        "two_threads": train(100_000, threads=2),
-        "two_processes": train(100_000, processes=2),
+        str(batch): {way: train(250_000, batch=batch, **own) for way, own in ways.items()}
+        for batch in (1000, 4000)
     }
     record("scaling", {"corpus_words": sizes, "cores": cores})
 

@@ -24,7 +24,7 @@ LADDER = {
     "relatedness": ("SICK MSE", "mse"),
     "entailment": ("Entailment", "accuracy"),
 }
-RECIPES = ("english", "distilled", "accurate", "paper")
+RECIPES = ("english", "distilled", "distilled-news", "accurate", "paper")
 EXAMPLES = ("wolof", "tamil", "tamil-accurate", "tweets", "sts", "roles", "commercial")
 MAIN_METRICS = ("f1", "las", "pearson", "accuracy")
 
@@ -147,10 +147,12 @@ def scaling() -> Iterator[Row]:
     yield ["One epoch", "Seconds", "µs a word", "Peak memory, MB"]
     for words, cost in figures["corpus_words"].items():
         yield [f"{int(words):,} words, one thread", *cost.values()]
-    for way, cost in figures["cores"].items():
-        seconds, *rest = cost.values()
-        gain = figures["cores"]["one_thread"]["seconds"] / seconds
-        yield [f"100,000 words, {way.replace('_', ' ')}", f"{seconds} ({gain:.2f}×)", *rest]
+    for batch, ways in figures["cores"].items():
+        for way, cost in ways.items():
+            seconds, *rest = cost.values()
+            gain = ways["one_thread"]["seconds"] / seconds
+            title = f"250,000 words in batches of {int(batch):,}, {way.replace('_', ' ')}"
+            yield [title, f"{seconds} ({gain:.2f}×)", *rest]
 
 
 def examples() -> Iterator[Row]:
